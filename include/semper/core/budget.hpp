@@ -1,0 +1,123 @@
+// The time and memory that one search may use. Everything that can grow charges it, and every loop that can run
+// long spends from it, so a limit stops any algorithm at any stage by one exception.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/options.hpp>
+#include <semper/core/progress.hpp>
+#include <semper/core/system.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <stdexcept>
+
+namespace semper::detail {
+
+enum class limit : u8 {
+    no_limit,
+    states,
+    depth,
+    memory,
+    system_memory,  ///< An allocation failed.
+    numbers,        ///< More of something than 32 bits can number.
+    time,
+    stop
+};
+
+/// Ends a search. It is no `std::exception`, so that a model's own handlers let it through.
+struct limit_reached {
+    limit which;
+};
+
+class budget {
+public:
+    using clock = std::chrono::steady_clock;
+
+    /// `limits` must outlive the budget.
+    explicit budget(const options& limits)
+        : limits_(limits), ceiling_(limits.max_memory != 0 ? limits.max_memory : assumed_memory),
+          ceiling_known_(limits.max_memory != 0) {
+        if (limits.threads < 1) throw std::invalid_argument("semper: options::threads must be at least 1");
+        // Where the user can interrupt, look at once: the request may be there already.
+        if (limits.stop.stop_possible() || limits.timeout != decltype(limits.timeout)::max()) fuel_ = 0;
+    }
+    explicit budget(options&&) = delete;
+
+    [[nodiscard]] const options& limits() const { return limits_; }
+
+    /// What the search has counted, for the progress line and the result.
+    statistics stats;
+
+    /// `stats` with the time and the memory up to now.
+    const statistics& measured() {
+        stats.time = clock::now() - start_;
+        stats.memory = peak_;
+        return stats;
+    }
+
+    void charge(std::size_t bytes) {
+        if (bytes > ceiling_ - std::min(used_, ceiling_) && !can_afford(bytes)) throw limit_reached{limit::memory};
+        used_ += bytes;
+        peak_ = std::max(peak_, used_);
+    }
+    void release(std::size_t bytes) { used_ -= bytes; }
+
+    SEMPER_COLD bool can_afford(std::size_t bytes) {
+        const auto fits = [&] { return bytes <= ceiling_ - std::min(used_, ceiling_); };
+        return fits() || (memory_limit() != 0 && fits());
+    }
+
+    SEMPER_COLD std::size_t memory_limit() {
+        if (!ceiling_known_) ceiling_ = std::min<u64>(u64{2} << 30, available_memory() / 2);
+        ceiling_known_ = true;
+        return ceiling_;
+    }
+
+    /// For a search that keeps users' objects, whose heap it cannot see: the process's growth counts from now on.
+    void watch_process() { watching_ = true; }
+
+    /// Notes `work` small steps. Now and then it looks at the clock and the stop token, and reports progress.
+    SEMPER_INLINE void spend(std::size_t work = 1) {
+        if (work >= fuel_) poll();
+        else fuel_ -= work;
+    }
+
+private:
+    /// The default limit is surely above this, so a small search need not ask the system for it.
+    static constexpr std::size_t assumed_memory = std::size_t{4} << 20;
+
+    SEMPER_COLD void poll() {
+        const auto before = stats.time;
+        const auto now = measured().time;
+        // Steps of a user's model take nanoseconds or seconds: aim at a look each millisecond.
+        tank_ = (now - before).count() < 1e-3 ? std::min<std::size_t>(2 * tank_, 1 << 14) : tank_ / 4 + 1;
+        fuel_ = tank_;
+        if (limits_.stop.stop_requested()) throw limit_reached{limit::stop};
+        if (now >= limits_.timeout) throw limit_reached{limit::time};
+        if (watching_ && now.count() >= next_watch_) {
+            next_watch_ = now.count() + 2e-3;
+            charge_process_growth();
+        }
+        if (now.count() < next_report_) return;
+        next_report_ = now.count() + 0.1;
+        if (limits_.progress) limits_.progress(stats);
+        else line_.show(stats);
+    }
+
+    void charge_process_growth() {
+        const u64 resident = resident_memory();
+        if (resident_at_start_ == 0) resident_at_start_ = resident;
+        if (resident > resident_at_start_ + used_) charge(resident - resident_at_start_ - used_);
+    }
+
+    const options& limits_;
+    clock::time_point start_ = clock::now();
+    std::size_t used_ = 0, peak_ = 0, ceiling_;
+    bool ceiling_known_, watching_ = false;
+    std::size_t fuel_ = 256, tank_ = 8;
+    double next_report_ = 0.1, next_watch_ = 0;
+    u64 resident_at_start_ = 0;
+    progress_line line_;
+};
+
+}  // namespace semper::detail

@@ -1,0 +1,28 @@
+// The exceptions that reach users.
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+
+namespace semper {
+
+/// Text that cannot be read. `what()` has the place and the cause.
+class parse_error : public std::runtime_error {
+public:
+    parse_error(const std::string& message, std::size_t position) : std::runtime_error(message), position_(position) {}
+
+    /// The offset in bytes, from 0, at which the text went wrong.
+    [[nodiscard]] std::size_t position() const noexcept { return position_; }
+
+private:
+    std::size_t position_;
+};
+
+/// A model that is broken. `what()` has the cause and the trace to it.
+class model_error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+}  // namespace semper

@@ -1,0 +1,54 @@
+// The one concept that every algorithm takes, and its optional refinements.
+#pragma once
+
+#include <concepts>
+#include <iterator>
+#include <type_traits>
+
+namespace semper {
+namespace detail {
+
+/// Stands in for the `step` that a search hands to `successors`.
+template <class State, class Action>
+struct any_step {
+    void operator()(const Action& /*action*/, const State& /*next*/) const {}
+    template <class Effect>
+    void operator()(const Action& /*action*/, Effect&& /*effect*/) const {}
+};
+
+template <class Model>
+concept has_types = requires {
+    typename Model::state;
+    typename Model::action;
+};
+
+template <class Model>
+concept has_one_initial_state = requires(const Model& m) {
+    { m.initial() } -> std::convertible_to<typename Model::state>;
+};
+
+template <class Model>
+concept has_initial_states = requires(const Model& m, std::remove_reference_t<decltype(m.initial())>& range) {
+    { *std::ranges::begin(range) } -> std::convertible_to<typename Model::state>;
+};
+
+template <class Model>
+concept has_successors =
+    requires(const Model& m, const typename Model::state& s,
+             any_step<typename Model::state, typename Model::action> step) { m.successors(s, step); };
+
+template <class Model>
+concept has_final_states = requires(const Model& m, const typename Model::state& s) {
+    { m.is_final(s) } -> std::convertible_to<bool>;
+};
+
+}  // namespace detail
+
+/// A type with `state`, `action`, `initial() const` and `successors(const state&, auto&& step) const`.
+template <class Model>
+concept model =
+    detail::has_types<Model> && std::copy_constructible<typename Model::state> &&
+    std::copy_constructible<typename Model::action> &&
+    (detail::has_one_initial_state<Model> || detail::has_initial_states<Model>) && detail::has_successors<Model>;
+
+}  // namespace semper

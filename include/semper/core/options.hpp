@@ -1,0 +1,37 @@
+// What a user may ask of a search, and what it counts.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <stop_token>
+
+namespace semper {
+
+struct statistics {
+    std::size_t states = 0;
+    std::size_t transitions = 0;  ///< Calls of `step` from distinct states, parallel edges included.
+    std::size_t deadlocks = 0;    ///< Terminal states that the model does not declare final.
+    std::size_t depth = 0;        ///< The largest distance from an initial state.
+    bool complete = false;        ///< Whether every reachable state was expanded.
+    std::chrono::duration<double> time{};
+    std::size_t memory = 0;  ///< The most that the search held at once, in bytes.
+};
+
+/// The value of a limit that is not set.
+inline constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
+
+struct options {
+    int threads = 1;  ///< The most threads that may call the model at once.
+    std::size_t max_states = unlimited;
+    std::size_t max_depth = unlimited;  ///< States this far from an initial state are checked but not expanded.
+    /// In bytes. 0 stands for 2 GiB, or half of what the process may use if that is less.
+    std::size_t max_memory = 0;
+    std::chrono::duration<double> timeout = std::chrono::duration<double>::max();
+    std::stop_token stop{};
+    /// Called about ten times a second during a long search, in place of the progress line on a terminal.
+    std::function<void(const statistics&)> progress{};
+};
+
+}  // namespace semper
