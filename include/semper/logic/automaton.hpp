@@ -1,0 +1,160 @@
+// The transition-based generalised Büchi automaton of LTL formulas, built as far as it is asked for.
+//
+// There is one acceptance condition for each eventuality, and a move lists those that it fails. A run is accepting if
+// no eventuality is pending for ever, so a cycle is if its moves' pending sets have nothing in common.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/budget.hpp>
+#include <semper/core/buffer.hpp>
+#include <semper/core/interner.hpp>
+#include <semper/logic/automaton_states.hpp>
+#include <semper/logic/ltl.hpp>
+#include <semper/logic/tableau.hpp>
+
+#include <span>
+
+namespace semper::detail {
+
+/// A letter is indexed by proposition. A span is valid until the next call that is not const. Once the budget has
+/// thrown from a call, the object is fit only to be destroyed.
+class automaton {
+public:
+    struct move {
+        u32 target;
+        u32 pending;  ///< A set, 0 if empty.
+        u32 guard;    ///< A set, 0 if empty, as it is where the letter has all that the state reads.
+    };
+
+    /// `formulas` must outlive the automaton, and may go on growing.
+    SEMPER_COLD automaton(const ltl& formulas, budget& payer)
+        : formulas_(formulas), states_(formulas, payer), tableau_(formulas, payer), sets_(payer), scratch_(payer),
+          seen_(payer), reads_(payer), recurrent_(payer), values_(payer) {
+        sets_.intern({});
+    }
+    automaton(ltl&&, budget&) = delete;
+
+    /// The state that accepts exactly the words that satisfy `formula`. States are numbered from 0 as they are found.
+    SEMPER_COLD u32 state_of(u32 formula) {
+        const bool splits = formula == ltl::top || formulas_.kind(formula) == op::all;
+        const u32 state = states_.find(splits ? formulas_.operands(formula) : std::span<const u32>{&formula, 1});
+        return state != none ? state : states_.find({&ltl::bottom, 1});
+    }
+    [[nodiscard]] u32 size() const { return states_.size(); }
+
+    /// The eventualities that a move puts off, as sorted formulas.
+    [[nodiscard]] std::span<const u32> pending(u32 set) const { return sets_[set]; }
+    /// The literals over unknown propositions that a move needs, as sorted formulas.
+    [[nodiscard]] std::span<const u32> guard(u32 set) const { return sets_[set]; }
+
+    /// The propositions on which `moves` and `is_settled` depend, sorted.
+    SEMPER_SHARED std::span<const u32> reads(u32 state) {
+        if (state >= reads_.size()) reads_.resize(size(), none);
+        if (reads_[state] == none) reads_[state] = find_reads(state);
+        return sets_[reads_[state]];
+    }
+
+    /// Appends the moves of `state` on the letters that agree with `letter`.
+    SEMPER_SHARED void moves(u32 state, const truth* letter, buffer<move>& out) {
+        const tableau::choice terms = tableau_.expand(states_[state], letter);
+        for (u32 term = terms.begin; term < terms.end; ++term) {
+            const u32 target = states_.find(select(term, role::obligation, role::obligation));
+            if (target == none) continue;
+            const u32 put_off = sets_.intern(select(term, role::put_off, role::waiting));
+            out.push_back({target, put_off, sets_.intern(select(term, role::guard, role::guard))});
+        }
+    }
+
+    /// Whether `state` has a move to "true" that needs no unknown proposition.
+    bool is_settled(u32 state, const truth* letter) { return all_hold(state, letter, false); }
+
+    /// Whether `state` accepts `letter` repeated for ever. The letter must give every proposition.
+    bool accepts_constant(u32 state, const truth* letter) { return all_hold(state, letter, true); }
+
+    /// False only if no accepting cycle passes through `state`.
+    SEMPER_SHARED bool may_accept(u32 state) {
+        if (state >= recurrent_.size()) recurrent_.resize(size(), none);
+        if (recurrent_[state] == none) recurrent_[state] = can_recur(state) ? 1 : 0;
+        return recurrent_[state] != 0;
+    }
+
+private:
+    using op = ltl::op;
+    using role = tableau::role;
+
+    SEMPER_SHARED std::span<const u32> select(u32 term, role one, role other) {
+        scratch_.clear();
+        for (const u32 item : tableau_.items(term))
+            if (tableau::role_of(item) == one || tableau::role_of(item) == other)
+                scratch_.push(tableau::formula_of(item));
+        if (one != other) scratch_.make_set(0);
+        return scratch_.from(0);
+    }
+
+    /// Adds to `seen_` the subformulas of what is in it.
+    SEMPER_COLD void descend(bool through_next) {
+        for (u32 at = 0; at < seen_.size(); ++at)
+            if (through_next || formulas_.kind(seen_[at]) != op::next) seen_.insert(formulas_.operands(seen_[at]));
+    }
+
+    SEMPER_COLD u32 find_reads(u32 state) {
+        seen_.clear();
+        seen_.insert(states_[state]);
+        descend(false);
+        scratch_.clear();
+        for (u32 at = 0; at < seen_.size(); ++at)
+            if (formulas_.is_literal(seen_[at])) scratch_.push(formulas_.proposition(seen_[at]));
+        scratch_.make_set(0);
+        return sets_.intern(scratch_.from(0));
+    }
+
+    /// Only `R` and `W` can last for ever, so on an accepting cycle every other member comes again from inside one.
+    SEMPER_COLD bool can_recur(u32 state) {
+        seen_.clear();
+        for (const u32 f : states_[state])
+            if (formulas_.is_eventuality(f ^ 1)) seen_.insert(f);
+        descend(true);
+        for (const u32 f : states_[state])
+            if (seen_.place_of(f) == none || f == ltl::bottom) return false;
+        return true;
+    }
+
+    SEMPER_SHARED bool all_hold(u32 state, const truth* letter, bool for_ever) {
+        seen_.clear();
+        values_.clear();
+        for (const u32 f : states_[state])
+            if (!holds(f, letter, for_ever)) return false;
+        return true;
+    }
+
+    // NOLINTBEGIN(misc-no-recursion): no deeper than the formula
+    /// Whether `f` holds by `letter` alone, or else when that letter is repeated `for_ever`.
+    SEMPER_SHARED bool holds(u32 f, const truth* letter, bool for_ever) {
+        if (formulas_.is_literal(f))
+            return letter[formulas_.proposition(f)] == (formulas_.kind(f) == op::positive ? truth::yes : truth::no);
+        if (const u32 place = seen_.place_of(f); place != none) return values_[place] != 0;
+        const op kind = formulas_.kind(f);
+        std::span<const u32> deciding = formulas_.operands(f);
+        if (kind == op::until || kind == (for_ever ? op::release : op::weak_until)) deciding = deciding.last(1);
+        if (kind == op::next && !for_ever) return false;
+        const bool needs_all = kind == op::yes || kind == op::all || formulas_.is_release(f);
+        bool value = needs_all;
+        for (std::size_t i = 0; i < deciding.size() && value == needs_all; ++i)
+            value = holds(deciding[i], letter, for_ever);
+        seen_.insert(f);
+        values_.push(value ? 1 : 0);
+        return value;
+    }
+    // NOLINTEND(misc-no-recursion)
+
+    const ltl& formulas_;
+    automaton_states states_;
+    tableau tableau_;
+    interner<u32> sets_;
+    number_stack scratch_;
+    formula_set seen_;
+    buffer<u32> reads_, recurrent_;  // by state
+    number_stack values_;            // by place in `seen_`
+};
+
+}  // namespace semper::detail
