@@ -1,0 +1,41 @@
+# The library is one interface target, semper::semper. A project that includes this one gets nothing else.
+cmake_minimum_required(VERSION 3.25)
+project(semper VERSION 0.1.0 DESCRIPTION "A model checker for plain C++ types" LANGUAGES CXX)
+
+set(semper_boost_version 1.81)
+find_package(Boost ${semper_boost_version} CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(semper INTERFACE)
+add_library(semper::semper ALIAS semper)
+target_include_directories(semper INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_compile_features(semper INTERFACE cxx_std_20)
+target_link_libraries(semper INTERFACE Boost::headers Threads::Threads)
+
+option(SEMPER_INSTALL "Install semper's headers and its CMake package" ${PROJECT_IS_TOP_LEVEL})
+if(SEMPER_INSTALL)
+    include(cmake/install.cmake)
+endif()
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+    return()
+endif()
+
+find_package(doctest CONFIG QUIET)
+option(SEMPER_BUILD_TESTS "Build the tests and examples, which need doctest" ${doctest_FOUND})
+option(SEMPER_BUILD_FRAMEWORKS "Build the tests that need GoogleTest and Catch2" OFF)
+option(SEMPER_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+
+include(cmake/programs.cmake)
+enable_testing()
+if(SEMPER_BUILD_TESTS)
+    find_package(doctest CONFIG REQUIRED)
+    add_subdirectory(tests)
+    add_subdirectory(examples)
+endif()
+if(SEMPER_BUILD_FRAMEWORKS)
+    add_subdirectory(tests/frameworks)
+endif()
+if(SEMPER_BUILD_BENCHMARKS)
+    add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,19 @@
+# Each NAME.cpp is a program and a test. It must print NAME.out, if there is one, and exit with 0.
+# NAME_test.cpp is a doctest file. NAME_failing.cpp and NAME_failing_test.cpp show a failure, and must exit with 1.
+semper_find_sources(examples GLOB *.cpp)
+foreach(name IN LISTS examples)
+    semper_add_program(example_${name} ${name}.cpp)
+    set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+    if(name MATCHES "_test$")
+        target_link_libraries(example_${name} PRIVATE test_main)
+    endif()
+    set(status 0)
+    if(name MATCHES "_failing(_test)?$")
+        set(status 1)
+    endif()
+    add_test(NAME examples/${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" COMMAND "${CMAKE_COMMAND}"
+        "-Dprogram=$<TARGET_FILE:example_${name}>"
+        "-Dexpected_status=${status}"
+        "-Dexpected_file=${CMAKE_CURRENT_SOURCE_DIR}/${name}.out"
+        -P "${PROJECT_SOURCE_DIR}/tests/check_example.cmake")
+endforeach()
