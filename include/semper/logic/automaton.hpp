@@ -127,7 +127,6 @@ private:
         return true;
     }
 
-    // NOLINTBEGIN(misc-no-recursion): no deeper than the formula
     /// Whether `f` holds by `letter` alone, or else when that letter is repeated `for_ever`.
     SEMPER_SHARED bool holds(u32 f, const truth* letter, bool for_ever) {
         if (formulas_.is_literal(f))
@@ -145,7 +144,6 @@ private:
         values_.push(value ? 1 : 0);
         return value;
     }
-    // NOLINTEND(misc-no-recursion)
 
     const ltl& formulas_;
     automaton_states states_;

@@ -16,7 +16,6 @@
 
 namespace semper::detail {
 
-// NOLINTBEGIN(misc-no-recursion): no deeper than the formula
 /// Once the budget has thrown from a call, the object is fit only to be destroyed.
 class ltl : public ltl_table {
 public:
@@ -180,6 +179,5 @@ private:
     interner<u32> merges_;
     buffer<u32> merged_;
 };
-// NOLINTEND(misc-no-recursion)
 
 }  // namespace semper::detail

@@ -141,7 +141,6 @@ private:
         return f;
     }
 
-    // NOLINTBEGIN(misc-no-recursion): no deeper than the fuel
     SEMPER_COLD bool proves(u32 f, u32 g, int& fuel) const {
         if (f == g || f == bottom || g == top) return true;
         if (--fuel < 0 || (facts_[f].literals & facts_[g].literals) == 0) return false;
@@ -172,7 +171,6 @@ private:
         return is_until(f) && proves(b, g, fuel) &&
                ((is_eventuality(f) && is_eventual(g)) || (may_wait && proves(a, left(g), fuel)) || proves(a, g, fuel));
     }
-    // NOLINTEND(misc-no-recursion)
 
     interner<u32> nodes_;
     buffer<facts> facts_;

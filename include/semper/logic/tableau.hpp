@@ -23,7 +23,6 @@ namespace semper::detail {
 /// The value of a proposition in a letter that may be partial.
 enum class truth : u8 { no, yes, unknown };
 
-// NOLINTBEGIN(misc-no-recursion): no deeper than the formula
 class tableau {
 public:
     /// A term is a sorted set of items. An item is a formula, with its role in the top bits.
@@ -239,6 +238,5 @@ private:
     buffer<choice> known_;  // by formula
     number_stack expanded_;
 };
-// NOLINTEND(misc-no-recursion)
 
 }  // namespace semper::detail
