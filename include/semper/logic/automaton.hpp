@@ -114,17 +114,17 @@ private:
         for (const u32 f : states_[state])
             if (formulas_.is_eventuality(f ^ 1)) seen_.insert(f);
         descend(true);
-        for (const u32 f : states_[state])
-            if (seen_.place_of(f) == none || f == ltl::bottom) return false;
-        return true;
+        const u32 renewable = seen_.size();
+        seen_.insert(states_[state]);
+        return seen_.size() == renewable;
     }
 
     SEMPER_SHARED bool all_hold(u32 state, const truth* letter, bool for_ever) {
         seen_.clear();
         values_.clear();
-        for (const u32 f : states_[state])
-            if (!holds(f, letter, for_ever)) return false;
-        return true;
+        bool all = true;
+        for (const u32 f : states_[state]) all = all && holds(f, letter, for_ever);
+        return all;
     }
 
     /// Whether `f` holds by `letter` alone, or else when that letter is repeated `for_ever`.

@@ -225,9 +225,10 @@ private:
 
     [[nodiscard]] bool follows(u32 f, std::span<const u32> given) const {
         if (given.size() > window) return false;
+        bool found = false;
         for (const u32 each : given)
-            if (role_of(each) == role::obligation && formulas_.implies(formula_of(each), f)) return true;
-        return false;
+            found = found || (role_of(each) == role::obligation && formulas_.implies(formula_of(each), f));
+        return found;
     }
 
     const ltl_table& formulas_;
