@@ -2,9 +2,13 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/text.hpp>
 
+#include <algorithm>
 #include <memory>
+#include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace semper::detail {
@@ -27,7 +31,12 @@ public:
     /// value i passes. It must not look at the other values.
     [[nodiscard]] virtual u64 test(const void* values, std::size_t stride, u64 care) const = 0;
 
+    /// Appends the atom as text spells it. An unnamed predicate appends where it was written, or nothing.
+    virtual void print(std::string& out) const = 0;
+
     kind about;
+    /// How the printed text stands in a formula.
+    enum class form : u8 { word, comparison, unnamed } shape = form::word;
 };
 
 enum class op : u8 {
@@ -54,18 +63,145 @@ enum class op : u8 {
     some_next,  ///< `EX`
 };
 
+/// The most levels, and the most nodes, that a user's formula may have. So any pass may simply recurse.
+inline constexpr u32 max_formula_depth = 1000;
+inline constexpr u64 max_formula_size = 10'000'000;
+
 struct node;
 using node_ptr = std::shared_ptr<const node>;
 
+class deferred_text;
+
 struct node {
-    op what;
+    op what = op::top;
     /// For `all_paths` and `some_path`: written as one CTL operator with the operand's own (`AG`, `A[p U q]`, `E<>`).
     bool is_ctl = false;
     /// Whether the tree has an action atom, an `enabled` or `deadlock` atom, a path operator (`next` to `release`),
     /// or a branching operator, at any depth.
     bool has_action = false, has_successor_atom = false, has_path_operator = false, has_branching = false;
+    /// Whether it has `initially`, or text that is not bound yet, at any depth.
+    bool has_initially = false, has_deferred = false;
+    u32 depth = 0;  ///< The most operators above any leaf. The two nodes of a CTL operator count as one.
+    u64 size = 1;   ///< The number of nodes, where a shared subtree counts each time it occurs.
     std::vector<node_ptr> operands;
     std::shared_ptr<const detail::atom> atom;
+    /// For `deferred`, whose one operand is the text as far as it can be read without a model.
+    std::shared_ptr<const deferred_text> text;
 };
+
+inline bool is_chain(op what) { return what == op::conjunction || what == op::disjunction; }
+
+/// A node with exactly these operands, and the flags that follow from them.
+SEMPER_SHARED inline std::shared_ptr<node> new_node(op what, std::vector<node_ptr>&& operands, bool is_ctl = false) {
+    auto made = std::make_shared<node>();
+    node& n = *made;
+    n.what = what;
+    n.is_ctl = is_ctl;
+    n.has_successor_atom = what == op::deadlock;
+    n.has_path_operator = what >= op::next && what <= op::release;
+    n.has_branching = what >= op::all_paths;
+    n.has_initially = what == op::initially;
+    n.has_deferred = what == op::deferred;
+    n.operands.swap(operands);
+    for (const node_ptr& each : n.operands) {
+        n.has_action |= each->has_action;
+        n.has_successor_atom |= each->has_successor_atom;
+        n.has_path_operator |= each->has_path_operator;
+        n.has_branching |= each->has_branching;
+        n.has_initially |= each->has_initially;
+        n.has_deferred |= each->has_deferred;
+        n.depth = std::max(n.depth, each->depth + (is_ctl || what == op::deferred ? 0 : 1));
+        n.size += each->size;
+    }
+    return made;
+}
+
+SEMPER_SHARED inline void push(std::vector<node_ptr>& list, node_ptr last) { list.push_back(std::move(last)); }
+
+/// `top`, `bottom` or `deadlock`.
+SEMPER_SHARED inline node_ptr make_node(op what) { return new_node(what, {}); }
+
+SEMPER_SHARED inline node_ptr make_node(std::shared_ptr<const atom> test) {
+    auto made = new_node(op::atom, {});
+    made->has_action = test->about == atom::kind::action;
+    made->has_successor_atom = test->about == atom::kind::enabled;
+    made->atom = std::move(test);
+    return made;
+}
+
+SEMPER_SHARED inline node_ptr make_node(op what, node_ptr operand, bool is_ctl = false) {
+    std::vector<node_ptr> operands;
+    push(operands, std::move(operand));
+    return new_node(what, std::move(operands), is_ctl);
+}
+
+/// A chain with more operands than this is not copied into a longer one, but becomes its operand.
+inline constexpr std::size_t chain_width = 16;
+
+/// Adds `next` to the operands of the conjunction or disjunction `what`.
+SEMPER_SHARED inline void extend_chain(op what, std::vector<node_ptr>& operands, node_ptr next) {
+    if (next->what != what || next->operands.size() > chain_width) push(operands, std::move(next));
+    else
+        for (const node_ptr& each : next->operands) push(operands, each);
+}
+
+/// The conjunction or disjunction of any number of operands.
+SEMPER_SHARED inline node_ptr make_chain(op what, std::vector<node_ptr>&& operands) {
+    if (operands.empty()) return make_node(what == op::conjunction ? op::top : op::bottom);
+    if (operands.size() == 1) return operands[0];
+    return new_node(what, std::move(operands));
+}
+
+/// Brackets two neighbours in a chain: the shallowest pair, and of those the most even. Like the carries of a binary
+/// counter, this keeps a chain that grows by one operand at a time about as deep as the logarithm of its length.
+SEMPER_COLD inline void group_pair(op what, std::vector<node_ptr>& operands) {
+    std::size_t best = 0;
+    u64 least = ~u64{0};
+    for (std::size_t i = 0; i + 1 < operands.size(); ++i) {
+        const u32 a = operands[i]->depth, b = operands[i + 1]->depth;
+        const u64 cost = u64{std::max(a, b)} << 32 | ~std::min(a, b);
+        if (cost >= least) continue;
+        least = cost;
+        best = i;
+    }
+    std::vector<node_ptr> pair;
+    push(pair, operands[best]);
+    push(pair, operands[best + 1]);
+    operands[best] = new_node(what, std::move(pair));
+    for (std::size_t i = best + 1; i + 1 < operands.size(); ++i) operands[i].swap(operands[i + 1]);
+    operands.pop_back();
+}
+
+/// Takes constant time, also where it extends a chain.
+SEMPER_SHARED inline node_ptr make_node(op what, node_ptr left, node_ptr right) {
+    std::vector<node_ptr> operands;
+    if (is_chain(what)) {
+        extend_chain(what, operands, std::move(left));
+        extend_chain(what, operands, std::move(right));
+        while (operands.size() > chain_width) group_pair(what, operands);
+    } else {
+        push(operands, std::move(left));
+        push(operands, std::move(right));
+    }
+    return new_node(what, std::move(operands));
+}
+
+/// Why a user may not have this formula, or null. `make_node` does not ask, so that we can still negate it.
+inline const char* broken_limit(const node& formula) {
+    if (formula.depth > max_formula_depth) return "the formula is nested more than 1,000 levels deep";
+    if (formula.size > max_formula_size) return "the formula has more than 10,000,000 operators and atoms";
+    return nullptr;
+}
+
+[[noreturn]] SEMPER_COLD inline void refuse_argument(std::initializer_list<piece> cause) {
+    std::string message = "semper: ";
+    append(message, cause);
+    throw std::invalid_argument(message);
+}
+
+SEMPER_SHARED inline node_ptr within_limits(node_ptr formula) {
+    if (const char* cause = broken_limit(*formula)) refuse_argument({cause});
+    return formula;
+}
 
 }  // namespace semper::detail
