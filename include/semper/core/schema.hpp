@@ -82,7 +82,7 @@ public:
     /// Part `index`, which must exist. It costs `index` steps in a list, a set or a map.
     [[nodiscard]] virtual value_ref part(const void* /*address*/, std::size_t /*index*/) const { return {}; }
     /// Appends all the parts, in linear time.
-    virtual void append_parts(const void* address, std::vector<value_ref>& out) const {
+    SEMPER_COLD virtual void append_parts(const void* address, std::vector<value_ref>& out) const {
         const std::size_t count = kind_ == value_kind::text ? 0 : size(address) * (kind_ == value_kind::map ? 2 : 1);
         for (std::size_t i = 0; i < count; ++i) out.push_back(part(address, i));
     }
@@ -91,6 +91,8 @@ public:
     [[nodiscard]] virtual long double real(const void* /*address*/) const { return 0; }
     /// Appends the characters of text, or what the type's own `operator<<` writes. False if there is neither.
     virtual bool append_text(const void* /*address*/, std::string& /*out*/) const { return false; }
+    /// Whether an opaque type's own `==` tells two values apart.
+    [[nodiscard]] virtual bool differs(const void* /*left*/, const void* /*right*/) const { return false; }
 
     /// For `is_integral()`.
     [[nodiscard]] wide_integer integer(const void* address) const {
