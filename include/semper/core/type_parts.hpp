@@ -47,6 +47,10 @@ inline constexpr std::size_t array_length<Array<Element, Length>> = Length;
 template <class Container>
 concept is_bit_vector = !std::is_reference_v<typename Container::reference>;
 
+/// A vector of bits whose 64-bit words can be reached, as in libstdc++.
+template <class Container>
+concept has_bit_words = requires(Container& bits) { requires sizeof(*bits.begin()._M_p) == sizeof(u64); };
+
 /// The objects by which a container orders or finds its elements.
 template <class T>
 auto policies_of(const T& x) {
