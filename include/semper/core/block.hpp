@@ -1,7 +1,6 @@
 // A piece of memory that is charged to a budget.
 //
-// A large block is mapped on its own, on Linux. It then gets huge pages, grows without being copied, and can give
-// its front back while a table moves out of it.
+// A large block is mapped on its own, on Linux. It then gets huge pages, and grows and shrinks without being copied.
 #pragma once
 
 #include <semper/core/base.hpp>
@@ -55,6 +54,15 @@ public:
         const std::size_t old = size_;
         grow(bytes);
         if (!is_mapped(size_)) std::memset(static_cast<char*>(data_) + old, 0, size_ - old);
+    }
+
+    /// Gives back the whole huge pages beyond the first `bytes`.
+    void trim(std::size_t bytes) {
+        const std::size_t kept = (bytes / huge_page + 1) * huge_page;
+        if (!is_mapped(size_) || kept >= size_) return;
+        munmap(static_cast<char*>(data_) + kept, size_ - kept);
+        payer_->release(size_ - kept);
+        size_ = kept;
     }
 
     SEMPER_SHARED void clear() noexcept {

@@ -64,7 +64,7 @@ public:
 
     SEMPER_COLD bool can_afford(std::size_t bytes) {
         const auto fits = [&] { return bytes <= ceiling_ - std::min(used_, ceiling_); };
-        return fits() || (memory_limit() != 0 && fits());
+        return graces_ > 0 || fits() || (memory_limit() != 0 && fits());
     }
 
     SEMPER_COLD std::size_t memory_limit() {
@@ -76,6 +76,9 @@ public:
     /// For a search that keeps users' objects, whose heap it cannot see: the process's growth counts from now on.
     void watch_process() { watching_ = true; }
 
+    /// Whether the exception in flight comes from the user's progress callback.
+    [[nodiscard]] bool is_reporting() const { return reporting_; }
+
     /// Notes `work` small steps. Now and then it looks at the clock and the stop token, and reports progress.
     SEMPER_INLINE void spend(std::size_t work = 1) {
         if (work >= fuel_) poll();
@@ -83,6 +86,8 @@ public:
     }
 
 private:
+    friend class grace;
+
     /// The default limit is surely above this, so a small search need not ask the system for it.
     static constexpr std::size_t assumed_memory = std::size_t{4} << 20;
 
@@ -92,6 +97,7 @@ private:
         // Steps of a user's model take nanoseconds or seconds: aim at a look each millisecond.
         tank_ = (now - before).count() < 1e-3 ? std::min<std::size_t>(2 * tank_, 1 << 14) : tank_ / 4 + 1;
         fuel_ = tank_;
+        if (graces_ > 0) return;
         if (limits_.stop.stop_requested()) throw limit_reached{limit::stop};
         if (now >= limits_.timeout) throw limit_reached{limit::time};
         if (watching_ && now.count() >= next_watch_) {
@@ -100,8 +106,10 @@ private:
         }
         if (now.count() < next_report_) return;
         next_report_ = now.count() + 0.1;
+        reporting_ = true;
         if (limits_.progress) limits_.progress(stats);
         else line_.show(stats);
+        reporting_ = false;
     }
 
     void charge_process_growth() {
@@ -113,11 +121,24 @@ private:
     const options& limits_;
     clock::time_point start_ = clock::now();
     std::size_t used_ = 0, peak_ = 0, ceiling_;
-    bool ceiling_known_, watching_ = false;
+    bool ceiling_known_, watching_ = false, reporting_ = false;
     std::size_t fuel_ = 256, tank_ = 8;
     double next_report_ = 0.1, next_watch_ = 0;
     u64 resident_at_start_ = 0;
+    int graces_ = 0;
     progress_line line_;
+};
+
+/// Suspends a budget's limits while it lives: an answer that has been found must not be lost while its trace is made.
+class grace {
+public:
+    explicit grace(budget& payer) : payer_(payer) { ++payer_.graces_; }
+    grace(const grace&) = delete;
+    grace& operator=(const grace&) = delete;
+    ~grace() { --payer_.graces_; }
+
+private:
+    budget& payer_;
 };
 
 }  // namespace semper::detail

@@ -6,7 +6,9 @@
 #include <semper/core/buffer.hpp>
 
 #include <algorithm>
+#include <array>
 #include <concepts>
+#include <cstdint>
 #include <span>
 
 namespace semper::detail {
@@ -65,5 +67,10 @@ private:
     buffer<entry> entries_;
     buffer<u32> slots_;
 };
+
+/// Numbers pairs of an address and a few flags, from 0.
+SEMPER_SHARED inline u32 number_of(interner<u64>& table, const void* address, u64 flags = 0) {
+    return table.intern(std::array<u64, 2>{reinterpret_cast<std::uintptr_t>(address), flags});
+}
 
 }  // namespace semper::detail

@@ -45,7 +45,7 @@ SEMPER_COLD inline std::string concat(std::initializer_list<piece> pieces) {
 /// 1234567 as "1,234,567".
 SEMPER_COLD inline std::string with_commas(u64 number) {
     std::string digits = concat({number});
-    for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+    for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
     return digits;
 }
 

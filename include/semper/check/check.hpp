@@ -1,0 +1,105 @@
+// The calls that users make: `check` and `explore`.
+#pragma once
+
+#include <semper/check/fairness.hpp>
+#include <semper/check/invariant.hpp>
+#include <semper/check/job.hpp>
+#include <semper/check/result.hpp>
+#include <semper/check/temporal.hpp>
+#include <semper/core/model.hpp>
+#include <semper/core/options.hpp>
+#include <semper/logic/bind.hpp>
+#include <semper/logic/formula.hpp>
+#include <semper/logic/parse.hpp>
+#include <semper/search/model_space.hpp>
+
+#include <concepts>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+namespace semper {
+namespace detail {
+
+template <class Property>
+concept property_text = std::convertible_to<const Property&, std::string_view>;
+
+/// Whether `Model` is one. If not, the build stops with what it lacks.
+template <class Model>
+constexpr bool require_model() {
+    if constexpr (!has_types<Model>) {
+        static_assert(never<Model>, "semper: a model needs the member types state and action");
+    } else if constexpr (!std::copy_constructible<typename Model::state> ||
+                         !std::copy_constructible<typename Model::action>) {
+        static_assert(never<Model>, "semper: a model's state and action must be copyable");
+    } else if constexpr (!has_one_initial_state<Model> && !has_initial_states<Model>) {
+        static_assert(never<Model>, "semper: a model needs initial() const, which returns a state or a range of them");
+    } else if constexpr (!has_successors<Model>) {
+        static_assert(never<Model>, "semper: a model needs void successors(const state&, auto&& step) const");
+    } else {
+        static_assert(
+            has_final_states<Model> || !requires(Model& m, typename Model::state& s) { m.is_final(s); },
+            "semper: declare is_final as bool is_final(const state&) const");
+    }
+    return model<Model>;
+}
+
+/// Only the algorithms that `Property` may need are compiled.
+template <bool IsFair, class Model, class Property>
+result<Model> run_check(const Model& system, const Property& property, std::span<const constraint> constraints,
+                        const options& limits) {
+    budget payer(limits);
+    result<Model> found;
+    node_ptr& tree = found.for_report.property;
+    if constexpr (property_text<Property>) tree = bind_text(property, system);
+    else if constexpr (may_defer<Property>) tree = detail::bind(to_node<Model>(property), system);
+    else tree = to_node<Model>(property);
+
+    model_space<Model> erased(system, payer);
+    job work(erased, found);
+    if constexpr (!IsFair && requires { requires !property_text<Property> && is_plain_invariant<Property>; })
+        check_plain_invariant(work);
+    else check_any_property(work, constraints);
+    if (work.run) found.trace.emplace(work.run->typed<Model>());
+    return found;
+}
+
+template <bool IsFair, class Model, class Property>
+auto check_if_valid(const Model& system, const Property& property, std::span<const constraint> constraints,
+                    const options& limits) {
+    constexpr bool is_property = property_text<Property> || is_operand<std::decay_t<Property>>;
+    static_assert(is_property, "semper: a property is a formula or its text; to join two lambdas, write prop(p) && q");
+    if constexpr (require_model<Model>() && is_property)
+        return run_check<IsFair>(system, property, constraints, limits);
+    else return outcome{};
+}
+
+}  // namespace detail
+
+/// Whether `property`, a formula or its text, holds in every initial state of `system`.
+template <class Model, class Property>
+[[nodiscard]] auto check(const Model& system, const Property& property, const options& limits = {}) {
+    return detail::check_if_valid<false>(system, property, {}, limits);
+}
+
+/// The same, over the fair runs alone.
+template <class Model, class Property>
+[[nodiscard]] auto check(const Model& system, const Property& property,
+                         const std::type_identity_t<fairness<Model>>& fair, const options& limits = {}) {
+    return detail::check_if_valid<true>(system, property, fair.constraints(), limits);
+}
+
+/// Counts the reachable states and transitions of `system`.
+template <class Model>
+statistics explore(const Model& system, const options& limits = {}) {
+    detail::outcome found;
+    if constexpr (detail::require_model<Model>()) {
+        detail::budget payer(limits);
+        detail::model_space<Model> erased(system, payer);
+        detail::job work(erased, found);
+        detail::count_states(work);
+    }
+    return found.stats;
+}
+
+}  // namespace semper

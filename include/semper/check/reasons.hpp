@@ -1,0 +1,45 @@
+// Tells a user which limit ended a search, and what to do about it.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/budget.hpp>
+#include <semper/core/text.hpp>
+#include <semper/search/expander.hpp>
+
+#include <string>
+
+namespace semper::detail {
+
+SEMPER_COLD inline std::string reason_for(limit which, expander& with) {
+    budget& payer = with.model.payer();
+    const options& limits = payer.limits();
+    const grace for_text(payer);
+    std::string text;
+    const char* option = nullptr;
+    switch (which) {
+    case limit::stop: return "The search was cancelled through options::stop before it had an answer.";
+    case limit::states:
+        text = counted(limits.max_states, "state");
+        option = "max_states";
+        break;
+    case limit::depth:
+        text = concat({"depth ", with_commas(limits.max_depth)});
+        option = "max_depth";
+        break;
+    case limit::memory:
+        text = concat({size_text(payer.memory_limit()), " of memory"});
+        option = "max_memory";
+        break;
+    case limit::time:
+        text = "time";
+        option = "timeout";
+        break;
+    case limit::numbers: text = "2 billion states or transitions in one graph"; break;
+    default: text = "memory: the system would give no more";
+    }
+    const std::string growing = with.samples.describe(with.model, with.on);
+    return concat({"The search reached its limit of ", text, ". ", growing.empty() ? "Make the model smaller" : growing,
+                   option != nullptr ? ", or raise options::" : "", option != nullptr ? option : "", "."});
+}
+
+}  // namespace semper::detail

@@ -1,0 +1,111 @@
+// Results, and their parts, as text.
+#pragma once
+
+#include <semper/check/result.hpp>
+#include <semper/check/trace_text.hpp>
+#include <semper/core/schema_of.hpp>
+#include <semper/core/text.hpp>
+#include <semper/logic/printer.hpp>
+
+#include <memory>
+#include <ostream>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace semper {
+namespace detail {
+
+template <class T>
+value_ref element_ref(const std::vector<T>& values, std::size_t i) {
+    if constexpr (std::is_same_v<T, bool>) {
+        static constexpr bool both[] = {false, true};
+        return {&schema_of<bool>(), &both[values[i] ? 1 : 0]};
+    } else {
+        return {&schema_of<T>(), std::addressof(values[i])};
+    }
+}
+
+template <class Model>
+class typed_trace_view final : public trace_view {
+public:
+    explicit typed_trace_view(const trace<Model>& run)
+        : trace_view(run.actions.size(), run.loop.value_or(unlimited)), run_(run) {}
+
+    [[nodiscard]] value_ref state(std::size_t i) const override { return element_ref(run_.states, i); }
+    [[nodiscard]] value_ref action(std::size_t i) const override { return element_ref(run_.actions, i); }
+
+private:
+    const trace<Model>& run_;
+};
+
+inline const char* name_of(verdict v) {
+    return v == verdict::holds ? "holds" : v == verdict::violated ? "violated" : "inconclusive";
+}
+
+SEMPER_COLD inline std::string time_text(double seconds) {
+    const auto micros = static_cast<u64>(seconds * 1e6);
+    if (micros < 10'000) return concat({with_commas(micros), " us"});
+    return micros < 10'000'000 ? concat({with_commas(micros / 1000), " ms"})
+                               : concat({with_commas(micros / 1'000'000), " s"});
+}
+
+SEMPER_COLD inline std::string summary(const statistics& stats) {
+    std::string out = concat({counted(stats.states, "state"), ", ", counted(stats.transitions, "transition"), ", "});
+    if (stats.deadlocks > 0) append(out, {counted(stats.deadlocks, "deadlock"), ", "});
+    append(out,
+           {"depth ", with_commas(stats.depth), ", ", time_text(stats.time.count()), ", ", size_text(stats.memory)});
+    return out;
+}
+
+/// `run` and `code` are the trace's, or null.
+SEMPER_COLD inline std::string report(const outcome& found, const trace_view* run, const std::string* code) {
+    const auto& notes = found.for_report;
+    std::string out = concat({name_of(found.verdict), ": ", notes.property ? to_text(*notes.property) : ""});
+    if (notes.constraints > 0) append(out, {", under ", counted(notes.constraints, "fairness constraint")});
+    out += '\n';
+    if (!found.reason.empty()) append(out, {found.reason, "\n"});
+    if (run != nullptr) {
+        append(out, {found.verdict == verdict::holds ? "Witness" : "Counterexample", ", in ",
+                     counted(run->steps, "step"), ":\n"});
+        append_steps(out, *run, notes.blamed_step);
+        if (notes.end == ending::deadlock) out += "The run ends in a deadlock: no action is enabled.\n";
+        if (notes.end == ending::final_state) out += "The run ends in a final state.\n";
+    }
+    if (!notes.explanation.empty()) append(out, {notes.explanation, "\n"});
+    if (run != nullptr) append_replay(out, *code, "Replay: semper::replay(model, result.trace->code)\n");
+    for (const warning& each : found.warnings) append(out, {"Warning: ", each.message, "\n"});
+    append(out, {summary(found.stats), "\n"});
+    return out;
+}
+
+template <class Model>
+std::string report(const result<Model>& found) {
+    if (!found.trace) return report(found, nullptr, nullptr);
+    const typed_trace_view<Model> run(*found.trace);
+    return report(found, &run, &found.trace->code);
+}
+
+}  // namespace detail
+
+inline std::ostream& operator<<(std::ostream& out, verdict v) { return out << detail::name_of(v); }
+
+inline std::ostream& operator<<(std::ostream& out, const warning& w) { return out << w.message; }
+
+inline std::ostream& operator<<(std::ostream& out, const statistics& stats) {
+    return out << detail::summary(stats) << (stats.complete ? "" : " (incomplete)");
+}
+
+template <class Model>
+std::ostream& operator<<(std::ostream& out, const trace<Model>& run) {
+    std::string text;
+    detail::append_steps(text, detail::typed_trace_view<Model>(run));
+    return out << text;
+}
+
+template <class Model>
+std::ostream& operator<<(std::ostream& out, const result<Model>& found) {
+    return out << detail::report(found);
+}
+
+}  // namespace semper

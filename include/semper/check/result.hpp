@@ -1,0 +1,72 @@
+// What a check returns.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/options.hpp>
+#include <semper/logic/syntax.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace semper {
+
+enum class verdict : detail::u8 { holds, violated, inconclusive };
+
+/// Why a `holds` may mean less than it seems.
+struct warning {
+    enum class cause : detail::u8 {
+        unfired_trigger,  ///< The left side of an implication is never true.
+        deadlock,         ///< Some runs end in a state that the model does not declare final.
+        unfair_states     ///< No fair run passes through some reachable states.
+    };
+    static constexpr cause unfired_trigger = cause::unfired_trigger, deadlock = cause::deadlock,
+                           unfair_states = cause::unfair_states;
+
+    cause kind;
+    std::string message;
+};
+
+/// A path of a model from an initial state, or a lasso.
+template <class Model>
+struct trace {
+    std::vector<typename Model::state> states;
+    std::vector<typename Model::action> actions;  ///< One fewer than the states.
+    std::optional<std::size_t> loop;              ///< For a lasso: `states[*loop]` is `states.back()` again.
+    std::string code;                             ///< From which `replay` makes this trace again.
+};
+
+namespace detail {
+
+/// Why a trace that is no lasso stops where it does.
+enum class ending : u8 { cut_short, deadlock, final_state };
+
+/// The part of a result that is free of the model's types.
+struct outcome {
+    semper::verdict verdict = semper::verdict::inconclusive;
+    std::string reason;  ///< Why it is inconclusive, and what to do about it.
+    std::vector<warning> warnings;
+    statistics stats;
+
+    /// What only the report needs.
+    struct {
+        node_ptr property;
+        std::string explanation;
+        std::size_t blamed_step = unlimited;
+        std::size_t constraints = 0;
+        ending end = ending::cut_short;
+    } for_report;
+};
+
+}  // namespace detail
+
+template <class Model>
+struct [[nodiscard]] result : detail::outcome {
+    /// A counterexample, or the witness of an existential property.
+    std::optional<semper::trace<Model>> trace;
+
+    explicit operator bool() const { return verdict == semper::verdict::holds; }
+};
+
+}  // namespace semper

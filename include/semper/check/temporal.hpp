@@ -1,0 +1,199 @@
+// Any property, under any fairness. Its shape picks the algorithm.
+#pragma once
+
+#include <semper/check/fairness.hpp>
+#include <semper/check/invariant.hpp>
+#include <semper/check/job.hpp>
+#include <semper/check/labelling.hpp>
+#include <semper/check/lowering.hpp>
+#include <semper/check/property.hpp>
+#include <semper/check/run_search.hpp>
+#include <semper/check/vacuity.hpp>
+
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace semper::detail {
+
+class temporal_check {
+public:
+    /// `property` is a grouped state formula. The fairness constraints are the expander's first action tests.
+    SEMPER_COLD temporal_check(job& work, const node& property, const fairness_sets& fair)
+        : work_(work), property_(property), logic_(property, work.with), follower_(logic_.formulas, work.payer()),
+          graph_(work.with, work.payer().stats), in_{graph_, logic_, follower_, fair} {}
+
+    SEMPER_COLD void run() {
+        if (const lowered denial = logic_.lower(property_, false, true); denial.placeholders.empty())
+            refute(denial.formula);
+        else if (const lowered claim = logic_.lower(property_, true, true); claim.placeholders.empty())
+            prove(claim.formula);
+        else label();
+        if (work_.out.verdict == verdict::holds) warn_of_vacuity(work_, in_, property_);
+        const grace last_steps(work_.payer());
+        graph_.count();
+    }
+
+private:
+    [[noreturn]] void give_up() const { throw limit_reached{graph_.cut()}; }
+
+    /// The property holds unless some fair run satisfies `denial`.
+    void refute(u32 denial) {
+        {
+            run_search search(in_, denial, run_search::aim::any_start);
+            if (search.run(true)) return work_.show(verdict::violated, *search.example);
+            if (first_of(search.possible) != none) give_up();
+        }
+        conclude(node_set(work_.payer(), set_words(graph_.initial_count()), 0), true);
+    }
+
+    /// The property holds if a fair run that satisfies `claim` starts in each initial state.
+    void prove(u32 claim) {
+        run_search search(in_, claim, run_search::aim::each_start);
+        if (search.run(true)) return work_.show(verdict::holds, *search.example);
+        complement(search.possible, graph_.initial_count());
+        unite(search.sure, search.possible);
+        conclude(search.possible, is_full(search.sure, graph_.initial_count()));
+    }
+
+    /// Gives the verdict when the property is known to fail in the initial states `failing`, if they have a fair run.
+    /// `is_all` says that it holds in all the others, if they have one.
+    void conclude(const node_set& failing, bool is_all) {
+        node_set fair(work_.payer(), failing.size(), ~u64{0}), maybe_fair = copy_of(fair);
+        if (in_.fair.any_unconditional) {
+            if (graph_.is_out_of_room()) give_up();
+            run_search search(in_, ltl::top, run_search::aim::each_start);
+            search.run(false);
+            fair = std::move(search.sure);
+            maybe_fair = std::move(search.possible);
+        }
+        if (!judge(failing, is_all, fair, maybe_fair)) give_up();
+    }
+
+    /// Returns false if what is known does not settle the verdict.
+    bool judge(const node_set& failing, bool is_all, const node_set& fair, const node_set& maybe_fair) {
+        node_set culprits = copy_of(fair), unknown = copy_of(maybe_fair);
+        intersect(culprits, failing);
+        subtract(unknown, fair);
+        if (const u32 culprit = first_of(culprits); culprit != none) {
+            work_.out.verdict = verdict::violated;
+            if (graph_.initial_count() > 1)
+                work_.out.for_report.explanation =
+                    concat({"It is false in the initial state ", initial_text(culprit), "."});
+            return true;
+        }
+        if (!is_all || first_of(unknown) != none) return false;
+        node_set unfair = copy_of(fair);
+        complement(unfair, graph_.initial_count());
+        if (first_of(unfair) == none) work_.out.verdict = verdict::holds;
+        else
+            work_.out.reason = concat({"No fair run starts in the initial state ", initial_text(first_of(unfair)),
+                                       ", so any property would hold there. Drop an unconditional fairness constraint, "
+                                       "or make it weak or strong."});
+        return true;
+    }
+
+    SEMPER_COLD std::string initial_text(u32 state) {
+        const grace small(work_.payer());
+        recording start(work_.with.model);
+        follow_or_throw(start, graph_.route_along({state, buffer<u32>(work_.payer())}));
+        return to_text(value_ref{&work_.with.model.state_schema(), start.states[0]});
+    }
+
+    /// The whole graph is labelled once. It is also tried while still small, which may settle a large or infinite
+    /// model.
+    void label() {
+        for (std::size_t enough = 512;; enough = enough < 100'000 ? 16 * enough : unlimited) {
+            bool has_more = false;
+            within_memory(graph_, [&] { has_more = graph_.explore(enough); });
+            if (graph_.is_complete()) graph_.close(limit::no_limit);
+            if (try_labelling()) return;
+            if (!has_more) give_up();
+        }
+    }
+
+    bool try_labelling() {
+        labelling sets(in_);
+        const auto initial = [&](node_set set) {
+            keep_first(set, graph_.initial_count());
+            return set;
+        };
+        const node_set failing = initial(sets.states(property_, false, false));
+        const node_set maybe_fair = initial(sets.fair_states(true));
+        node_set open = initial(sets.states(property_, false, true));
+        subtract(open, failing);
+        intersect(open, maybe_fair);
+        if (!judge(failing, first_of(open) == none, initial(sets.fair_states(false)), maybe_fair)) return false;
+
+        const verdict answer = work_.out.verdict;
+        if (answer == verdict::inconclusive || !offers_witness(property_, answer == verdict::holds)) return true;
+        const grace for_trace(work_.payer());
+        run_search search(in_, sets.supply(logic_.lower(property_, answer == verdict::holds, true), false),
+                          run_search::aim::any_start, false);
+        if (!search.run(true)) {  // an automaton may need more of the graph than a fixed point
+            if (graph_.is_complete()) throw std::logic_error("semper: labelling and the search for a trace disagree");
+            work_.out.verdict = verdict::inconclusive;
+            return false;
+        }
+        work_.out.for_report.explanation.clear();
+        trace_labels labels(sets, *search.example);
+        work_.show(answer, *search.example, &labels);
+        return true;
+    }
+
+    class trace_labels final : public label_source {
+    public:
+        trace_labels(labelling& sets, const route& way) : sets_(sets), way_(way) {}
+
+        void refine(const node& f, buffer<u8>& values) override {
+            for (const bool positive : {false, true}) {
+                const node_set sure = sets_.states(f, positive, false);
+                for (std::size_t i = 0; i < values.size(); ++i)
+                    if (has(sure, way_.states[i])) values[i] = positive ? 2 : 0;
+            }
+        }
+
+    private:
+        labelling& sets_;
+        const route& way_;
+    };
+
+    job& work_;
+    const node& property_;
+    lowering logic_;
+    automaton follower_;
+    state_graph graph_;
+    arena in_;
+};
+
+/// The property is in `work.out`.
+SEMPER_SHARED inline void check_any_property(job& work, std::span<const constraint> constraints) {
+    const node_ptr& property = work.out.for_report.property;
+    validate(*property);
+    work.out.for_report.constraints = constraints.size();
+    node_ptr searched;  // which the expander's conditions refer to
+    work.conduct([&] {
+        fairness_sets fair(work.payer());
+        for (const constraint& each : constraints) fair.add(each.how);
+        const bool is_path = is_path_formula(*property);
+
+        // Weak and strong fairness can be met after any finite path, so they do not bear on what is reachable.
+        if (!fair.any_unconditional) {
+            verdict if_broken = verdict::violated;
+            searched = invariant_of(property, true, is_path);
+            if (!searched && !is_path && (searched = invariant_of(property, false, false))) {
+                if_broken = verdict::holds;
+                work.with.start();
+                if (work.with.on.found_count > 1) searched = nullptr;  // each needs its own witness
+            }
+            if (searched) return check_invariant(work, *searched, if_broken);
+        }
+        for (const constraint& each : constraints) work.with.actions.add(*each.actions);
+        searched = group_conditions(property);
+        if (is_path) searched = make_node(op::all_paths, searched);
+        temporal_check(work, *searched, fair).run();
+    });
+}
+
+}  // namespace semper::detail

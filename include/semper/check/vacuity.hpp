@@ -1,0 +1,63 @@
+// The warnings that need a state graph: triggers that speak of runs, and states that fairness rules out.
+#pragma once
+
+#include <semper/check/job.hpp>
+#include <semper/check/labelling.hpp>
+#include <semper/check/run_search.hpp>
+#include <semper/check/warnings.hpp>
+
+namespace semper::detail {
+
+/// Whether the left side of an implication may be true where it counts. For a condition or an action, only the states
+/// seen so far count: the others did not matter to the proof.
+SEMPER_COLD inline bool may_fire(const arena& in, labelling& sets, trigger which) {
+    const node& left = *which.implication->operands[0];
+    if (!is_path_formula(left)) {
+        node_set states = sets.states(left, true, !is_condition(left));
+        if (!which.is_later) keep_first(states, in.graph.initial_count());
+        return first_of(states) != none;
+    }
+    if (left.what == op::atom && which.is_later) {
+        const action_classes& seen = in.graph.with.actions;
+        bool fires = false;
+        for (u32 each = 0; each < seen.size(); ++each)
+            fires = fires || seen.passes(each, in.logic.meaning_of(left).index);
+        return fires;
+    }
+    const u32 formula = sets.supply(in.logic.lower(left, true, false), true);
+    run_search search(in, which.is_later ? in.logic.formulas.eventually(formula) : formula, run_search::aim::any_start,
+                      false);
+    search.run(false);
+    return first_of(search.possible) != none;
+}
+
+SEMPER_COLD inline void warn_of_unfair_states(job& work, const arena& in, labelling& sets) {
+    node_set unfair = sets.fair_states(true);
+    complement(unfair, in.graph.size());
+    if (first_of(unfair) == none) return;
+    recording way(work.with.model);
+    follow_or_throw(way, in.graph.route_along(path_to(in.graph, in.graph.initial_count(), first_of(unfair))));
+    warn(work.out, warning::unfair_states,
+         concat({"No fair run passes through the reachable state ",
+                 to_text(value_ref{&work.with.model.state_schema(), way.states[way.actions.size()]}),
+                 ", so the property was not checked there."}));
+}
+
+SEMPER_COLD inline void warn_of_vacuity(job& work, const arena& in, const node& property) {
+    if_limits_allow([&] { in.graph.explore_further(states_beyond_proof); });
+    // A witness says nothing of the states that were not seen, and a trigger may fire there.
+    const bool saw_enough = !work.run || in.graph.is_complete();
+    warn_of_deadlock(work);
+    if (saw_enough) warn_of_unfired_conditions(work);
+    if (in.graph.is_out_of_room()) return;
+    in.graph.close(limit::no_limit);
+    // A limit that ends these searches makes the check inconclusive: the pass might mean nothing.
+    labelling sets(in);
+    buffer<trigger> triggers(work.payer());
+    if (saw_enough) list_triggers(property, true, false, triggers);
+    for (const trigger& each : triggers)
+        if (!is_condition(*each.implication) && !may_fire(in, sets, each)) warn_of_trigger(work.out, each);
+    if (in.fair.any_unconditional) warn_of_unfair_states(work, in, sets);
+}
+
+}  // namespace semper::detail

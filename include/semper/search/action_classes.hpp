@@ -1,0 +1,83 @@
+// Sorts actions by the tests that they pass. The graph algorithms then need one small number for each transition.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/buffer.hpp>
+#include <semper/core/interner.hpp>
+#include <semper/logic/syntax.hpp>
+#include <semper/search/space.hpp>
+
+#include <cstring>
+#include <span>
+
+namespace semper::detail {
+
+class action_classes {
+public:
+    explicit action_classes(budget& payer) : tests_(payer), classes_(payer), passed_(payer), recent_(payer) {}
+
+    [[nodiscard]] bool has_tests() const { return !tests_.empty(); }
+    [[nodiscard]] u32 size() const { return classes_.size(); }
+    /// The length of each class's set of tests.
+    [[nodiscard]] std::size_t words() const { return (tests_.size() + 63) / 64; }
+
+    /// Returns the test's number. All tests are added before the first action is sorted.
+    u32 add(const atom& test) {
+        tests_.push_back(&test);
+        return tests_.count() - 1;
+    }
+
+    /// The tests that the actions of a class pass, a bit each.
+    std::span<const u64> operator[](u32 number) const { return classes_[number]; }
+    [[nodiscard]] bool passes(u32 number, u32 test) const {
+        return (classes_[number][test / 64] >> test % 64 & 1) != 0;
+    }
+
+    /// Writes the class of each of the bench's actions.
+    SEMPER_SHARED void sort(const bench& on, u32* out) {
+        const object_type& type = on.actions.type();
+        if (type.is_its_bytes && type.size == 4) return sort_small<u32>(on, out);
+        if (type.is_its_bytes && type.size == 1) return sort_small<u8>(on, out);
+        if (type.is_its_bytes && type.size == 8) return sort_small<u64>(on, out);
+        for (std::size_t first = 0; first < on.found_count; first += 64)
+            test(on.actions, first, std::min<std::size_t>(64, on.found_count - first), out + first);
+    }
+
+private:
+    struct memo {
+        u64 action;
+        u32 number;
+    };
+
+    template <class Bytes>
+    void sort_small(const bench& on, u32* out) {
+        if (recent_.empty()) recent_.resize(256, {0, none});
+        for (std::size_t i = 0; i < on.found_count; ++i) {
+            Bytes action = 0;
+            std::memcpy(&action, on.actions.as<char>() + i * sizeof action, sizeof action);
+            memo& known = recent_[action * u64{0x9E3779B97F4A7C15} >> 56];
+            if (known.action != action || known.number == none) {
+                test(on.actions, i, 1, &known.number);
+                known.action = action;
+            }
+            out[i] = known.number;
+        }
+    }
+
+    SEMPER_SHARED void test(const objects& actions, std::size_t first, std::size_t count, u32* out) {
+        passed_.clear();
+        passed_.resize(count * words(), 0);
+        for (std::size_t t = 0; t < tests_.size(); ++t)
+            for (u64 left = tests_[t]->test(actions[first], actions.stride(), low_bits(count)); left != 0;
+                 left &= left - 1)
+                passed_[static_cast<std::size_t>(__builtin_ctzll(left)) * words() + t / 64] |= u64{1} << t % 64;
+        for (std::size_t i = 0; i < count; ++i) out[i] = classes_.intern({passed_.data() + i * words(), words()});
+    }
+
+    buffer<const atom*> tests_;
+    interner<u64> classes_;
+    buffer<u64> passed_;
+    buffer<memo> recent_;
+};
+
+}  // namespace semper::detail

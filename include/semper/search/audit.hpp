@@ -1,0 +1,124 @@
+// Guards against an identity that is too coarse, such as an `==` that compares ids alone.
+//
+// The search goes on from one representative of each class of "equal" states, which is sound only if the others
+// behave like it. So each state that the model makes is compared with its representative: always in the property's
+// conditions, and now and then in the actions that it enables. That sees one step beyond the representatives.
+// Differences that build up over many steps are sought by random walks through the user's own objects.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/print.hpp>
+#include <semper/core/text.hpp>
+#include <semper/logic/printer.hpp>
+#include <semper/search/conditions.hpp>
+#include <semper/search/route.hpp>
+#include <semper/search/space.hpp>
+
+#include <algorithm>
+#include <string>
+
+namespace semper::detail {
+
+class audit {
+public:
+    audit(space& model, conditions& tests)
+        : space_(model), conditions_(tests), real_(model.make_bench()), stand_in_(model.make_bench()) {
+        real_.keeps_actions = stand_in_.keeps_actions = true;
+    }
+
+    /// Audits the states that a bench has found and encoded.
+    SEMPER_SHARED void compare(const bench& on, bool thoroughly) {
+        for (std::size_t first = 0; first < on.found_count; first += max_batch) {
+            const std::size_t count = std::min(max_batch, on.found_count - first);
+            space::adopt(on.found, first, count, real_);
+            space_.load(on.images, first, count, stand_in_);
+            const bool sampled = thoroughly || compared_ < 4096 || mix(compared_) % 16 == 0;
+            compared_ += count;
+            const bool expanded = (sampled || conditions_.need_successors()) && expand_stand_ins();
+            if (expanded) space_.expand(real_);
+            else if (conditions_.need_successors()) continue;
+            compare_conditions(count);
+            for (std::size_t i = 0; expanded && i < count; ++i) compare_actions(i);
+        }
+    }
+
+    /// Takes about `steps` random steps, in walks that double in length.
+    SEMPER_COLD void walk(std::size_t steps) {
+        bench on = space_.make_bench();
+        route way(space_.payer());
+        way.is_literal = true;
+        u64 random = 1;
+        try {
+            for (std::size_t length = 16; steps > 0; length = std::min(2 * length, steps)) {
+                way.choices.clear();
+                space_.start(on);
+                for (; on.found_count > 0 && way.choices.size() < length && steps > 0; --steps) {
+                    way.choices.push_back(static_cast<u32>(mix(mix(++random)) % on.found_count));
+                    space::adopt(on.found, way.choices.back(), 1, on);
+                    space_.expand(on);
+                    space_.encode(on);
+                    compare(on, true);
+                }
+            }
+        } catch (...) {
+            throw fault{current_cause(space_.payer()), 0, std::move(way)};
+        }
+    }
+
+private:
+    /// False if the model throws. The search finds that out for itself, if it gets there.
+    bool expand_stand_ins() {
+        try {
+            space_.expand(stand_in_);
+            return true;
+        } catch (...) {
+            current_cause(space_.payer());
+            return false;
+        }
+    }
+
+    void compare_conditions(std::size_t count) {
+        for (u32 c = 0; c < conditions_.size(); ++c) {
+            const u64 differ =
+                conditions_.evaluate(c, real_, low_bits(count)) ^ conditions_.evaluate(c, stand_in_, low_bits(count));
+            if (differ != 0)
+                fail(static_cast<std::size_t>(__builtin_ctzll(differ)),
+                     concat({"only one satisfies ", to_text(conditions_[c])}));
+        }
+    }
+
+    void compare_actions(std::size_t i) {
+        if (((real_.deadlocked ^ stand_in_.deadlocked) & real_.terminal & stand_in_.terminal) >> i & 1)
+            fail(i, "only one is final");
+        require_actions(real_, stand_in_, i);
+        require_actions(stand_in_, real_, i);
+    }
+
+    /// Each action of source `i` on `one` must be on `other` too. It is nearly always in the same place.
+    SEMPER_SHARED void require_actions(const bench& one, const bench& other, std::size_t i) {
+        const std::size_t count = other.starts[i + 1] - other.starts[i];
+        for (std::size_t a = one.starts[i], next = 0; a < one.starts[i + 1]; ++a) {
+            std::size_t tried = 0;
+            while (tried < count &&
+                   !space_.same_action(one.actions[a], other.actions[other.starts[i] + next++ % count]))
+                ++tried;
+            if (tried == count)
+                fail(i, concat({"only one enables ", to_text(value_ref{&space_.action_schema(), one.actions[a]})}));
+        }
+    }
+
+    [[noreturn]] SEMPER_COLD void fail(std::size_t i, const std::string& difference) const {
+        const schema& type = space_.state_schema();
+        throw broken_model(concat({"two of its states count as equal, but ", difference, ": ",
+                                   to_text(value_ref{&type, real_.sources[i]}), " and ",
+                                   to_text(value_ref{&type, stand_in_.sources[i]}),
+                                   "; make operator== or semper::identity compare all that matters"}));
+    }
+
+    space& space_;
+    conditions& conditions_;
+    bench real_, stand_in_;
+    std::size_t compared_ = 0;
+};
+
+}  // namespace semper::detail

@@ -1,0 +1,99 @@
+// Turns images into keys of at most 128 bits, and back.
+//
+// Packed bits that do not fit are compressed as a tree (Laarman, van de Pol and Weber, "Parallel recursive state
+// compression for free", 2011). Each column's value gets a number, then each pair of numbers does, until four are
+// left, and these are the key. States share most of their parts, so a new one costs little more than its key.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/buffer.hpp>
+#include <semper/search/image_batch.hpp>
+#include <semper/search/key_set.hpp>
+#include <semper/search/packer.hpp>
+
+namespace semper::detail {
+
+class key_coder {
+public:
+    key_coder(budget& payer, bool native)
+        : packing(payer, native), parts_(payer, true, 0), columns_(payer), zeros_(payer), numbers_(payer),
+          fresh_(payer) {}
+
+    packer packing;
+
+    /// The keys are valid until the next call of any function.
+    SEMPER_SHARED key_batch encode(const image_batch& images) {
+        const std::size_t count = images.size();
+        columns_.resize(packing.columns() * count);
+        packing.pack(images, columns_.data());
+        if (packing.columns() > 2) compress(count);
+        return {columns_.data(), columns_.data() + count, count};
+    }
+
+    /// Room for keys to decode: `count` low words, then as many high ones.
+    u64* input(std::size_t count) {
+        columns_.resize(packing.columns() * count);
+        return columns_.data();
+    }
+
+    SEMPER_SHARED void decode(std::size_t count, image_batch& images) {
+        if (packing.columns() > 2) expand(count);
+        packing.unpack(columns_.data(), count, images);
+    }
+
+    /// Frees what only `encode` needs.
+    void close() { parts_.table().discard(); }
+
+private:
+    // The four numbers of a key take turns, 16 bits and then 8 and 8, so that small numbers need few lanes.
+    SEMPER_INLINE static key spread(u32 number, u32 place) {
+        return {u64{number & 0xFFFF} << 16 * place, (u64{number >> 16 & 0xFF} | u64{number >> 24} << 32) << 8 * place};
+    }
+    SEMPER_INLINE static u32 gather(key k, u32 place) {
+        const u64 high = k.high >> 8 * place;
+        return static_cast<u32>((k.low >> 16 * place & 0xFFFF) | (high & 0xFF) << 16 | (high >> 32 & 0xFF) << 24);
+    }
+
+    SEMPER_SHARED void compress(std::size_t count) {
+        u64* const value = columns_.data();
+        numbers_.resize(columns_.size());
+        if (zeros_.size() < columns_.size()) zeros_.resize(columns_.size(), 0);
+        const u32* const number = numbers_.data();
+        for (std::size_t width = packing.columns();; width /= 2) {
+            parts_.insert({value, zeros_.data(), width * count}, fresh_, numbers_.data());
+            if (width == 4) break;
+            for (std::size_t c = 0; c < width / 2; ++c)
+                for (std::size_t i = 0; i < count; ++i)
+                    value[c * count + i] =
+                        2 * number[2 * c * count + i] + 1 + (u64{number[(2 * c + 1) * count + i]} << 32);
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            const key a = spread(2 * number[i] + 1, 0), b = spread(number[count + i], 1),
+                      c = spread(number[2 * count + i], 2), d = spread(number[3 * count + i], 3);
+            value[i] = a.low | b.low | c.low | d.low;
+            value[count + i] = a.high | b.high | c.high | d.high;
+        }
+    }
+
+    SEMPER_SHARED void expand(std::size_t count) {
+        u64* const value = columns_.data();
+        for (std::size_t i = 0; i < count; ++i) {
+            const key k{value[i], value[count + i]};
+            for (u32 place = 0; place < 4; ++place)
+                value[place * count + i] = parts_[gather(k, place) >> (place == 0 ? 1 : 0)].low;
+        }
+        for (std::size_t width = 4; width < packing.columns(); width *= 2)
+            for (std::size_t c = width; c-- > 0;)
+                for (std::size_t i = 0; i < count; ++i) {
+                    const u64 pair = value[c * count + i];
+                    value[2 * c * count + i] = parts_[static_cast<u32>(pair) / 2].low;
+                    value[(2 * c + 1) * count + i] = parts_[pair >> 32].low;
+                }
+    }
+
+    key_set parts_;  // leaves and pairs alike: its place in the tree says which a value is
+    buffer<u64> columns_, zeros_;
+    buffer<u32> numbers_, fresh_;
+};
+
+}  // namespace semper::detail

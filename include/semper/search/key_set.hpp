@@ -1,0 +1,88 @@
+// A table of keys, and a list of them in the order in which they came. The list is a breadth-first search's queue.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/buffer.hpp>
+#include <semper/search/key_table.hpp>
+
+#include <cstring>
+#include <utility>
+
+namespace semper::detail {
+
+class key_set {
+public:
+    key_set(budget& payer, bool numbered, u64 seed)
+        : table_(payer, numbered, seed), list_(payer), numbered_(numbered) {}
+
+    /// The number that the next new key will get.
+    [[nodiscard]] std::size_t size() const { return size_; }
+    /// The lowest number that is still listed.
+    [[nodiscard]] std::size_t first() const { return first_; }
+    [[nodiscard]] key_table& table() { return table_; }
+
+    SEMPER_INLINE key operator[](std::size_t number) const {
+        return format_.load(list_.data() + (number - origin_) * format_.lanes);
+    }
+
+    /// Adds keys. Leaves the positions of the new ones in `fresh`, and each key's number in `numbers` if numbered.
+    SEMPER_SHARED void insert(key_batch keys, buffer<u32>& fresh, u32* numbers) {
+        if (numbered_ && size_ + keys.size >= none / 2) throw limit_reached{limit::numbers};
+        u64 high = 0;
+        for (std::size_t i = 0; i < keys.size; ++i) high |= keys.high[i];
+        if (key_format::lanes_for(high) > format_.lanes) widen({key_format::lanes_for(high)});
+        table_.reserve(keys.size, format_.lanes);
+        list_.reserve(list_.size() + keys.size * format_.lanes);
+        fresh.resize(keys.size);
+        fresh.resize(table_.insert(keys, fresh.data(), numbers));
+
+        const key_format format = format_;
+        u32* at = list_.end();
+        for (const u32 i : fresh) {
+            format.store(at, keys[i]);
+            at += format.lanes;
+        }
+        list_.resize(list_.size() + fresh.size() * format.lanes);
+        size_ += fresh.size();
+    }
+
+    /// Lists a key that the table has already.
+    void list(key k) {
+        list_.resize(list_.size() + format_.lanes);
+        format_.store(list_.end() - format_.lanes, k);
+        ++size_;
+    }
+
+    /// Empties the list, and numbers what comes next from `number`.
+    void restart_list(std::size_t number) {
+        list_.clear();
+        origin_ = first_ = size_ = number;
+    }
+
+    /// Lets the list drop the keys below `number`. The table keeps them.
+    SEMPER_INLINE void forget_before(std::size_t number) {
+        first_ = number;
+        const std::size_t dead = (first_ - origin_) * format_.lanes;
+        if (dead < 4096 || dead < list_.size() / 4) return;
+        std::memmove(list_.data(), list_.data() + dead, (list_.size() - dead) * sizeof(u32));
+        list_.resize(list_.size() - dead);
+        origin_ = first_;
+    }
+
+private:
+    SEMPER_COLD void widen(key_format wider) {
+        const std::size_t count = size_ - origin_;
+        list_.resize(count * wider.lanes);
+        for (std::size_t i = count; i-- > 0;) wider.store(list_.data() + i * wider.lanes, (*this)[origin_ + i]);
+        format_ = wider;
+    }
+
+    key_table table_;
+    buffer<u32> list_;
+    key_format format_;
+    std::size_t size_ = 0, first_ = 0;
+    std::size_t origin_ = 0;  // the number of the list's first entry
+    bool numbered_;
+};
+
+}  // namespace semper::detail

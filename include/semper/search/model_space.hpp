@@ -1,0 +1,81 @@
+// The only part of a search that knows the model's types.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/codec.hpp>
+#include <semper/core/model.hpp>
+#include <semper/core/schema_of.hpp>
+#include <semper/search/space.hpp>
+#include <semper/search/step.hpp>
+
+#include <memory>
+
+namespace semper::detail {
+
+template <model Model>
+class model_space final : public space {
+    using state = typename Model::state;
+    using action = typename Model::action;
+    using state_codec = codec<state>;
+
+public:
+    model_space(const Model& of, budget& payer)
+        : space(payer, object_type_of<state>, object_type_of<action>, state_codec::fixed_words,
+                state_codec::has_own_identity),
+          model_(of), codec_(payer) {
+        if constexpr (state_codec::has_pools) payer.watch_process();
+    }
+
+    [[nodiscard]] const schema& state_schema() const override { return schema_of<state>(); }
+    [[nodiscard]] const schema& action_schema() const override { return schema_of<action>(); }
+
+    [[nodiscard]] bool same_action(const void* a, const void* b) const override {
+        return same(*static_cast<const action*>(a), *static_cast<const action*>(b));
+    }
+
+    void expand(bench& on) const override {
+        cursor<state, action> at(on);
+        step<state, action> take(at);
+        u64 terminal = 0, deadlocked = 0;
+        on.starts[0] = 0;
+        for (std::size_t i = 0; i < on.source_count; ++i) {
+            payer().spend();
+            at.source = on.sources.as<state>() + i;
+            model_.successors(*at.source, take);
+            on.starts[i + 1] = static_cast<u32>(at.count());
+            if (on.starts[i + 1] != on.starts[i]) continue;
+            terminal |= u64{1} << i;
+            if constexpr (has_final_states<Model>)
+                if (model_.is_final(*at.source)) continue;
+            deadlocked |= u64{1} << i;
+        }
+        on.terminal = terminal;
+        on.deadlocked = deadlocked;
+    }
+
+private:
+    void add_initial_states(objects& out) const override {
+        const auto add = [&](const state& first) { out.push_back(std::addressof(first)); };
+        if constexpr (has_one_initial_state<Model>) add(model_.initial());
+        else
+            for (auto&& each : model_.initial()) add(each);
+    }
+
+    std::size_t write_images(const void* states, std::size_t count, u64* out, std::size_t room) override {
+        const auto* from = static_cast<const state*>(states);
+        constexpr std::size_t words = state_codec::fixed_words;
+        if constexpr (words == 0) return codec_.encode(*from, out, room);
+        for (std::size_t i = 0; words != 0 && i < count; ++i) codec_.encode(from[i], out + i * words, words);
+        return words;
+    }
+
+    void read_images(const u64* images, std::size_t count, void* states) override {
+        for (std::size_t i = 0; i < count; ++i)
+            codec_.decode(images + i * state_codec::fixed_words, static_cast<state*>(states)[i]);
+    }
+
+    const Model& model_;
+    state_codec codec_;
+};
+
+}  // namespace semper::detail

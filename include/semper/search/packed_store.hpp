@@ -1,0 +1,128 @@
+// The states of a large search, as keys. It adapts the packing to the images that it is given.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/buffer.hpp>
+#include <semper/search/image_batch.hpp>
+#include <semper/search/key_coder.hpp>
+#include <semper/search/key_set.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace semper::detail {
+
+/// Inverts the low 31 bits of each 32-bit lane whose upper half is 0xFFFF or 0x8000; doing it again undoes it.
+/// A small negative number then differs from a small positive one in the sign and the low bits, and not in all.
+SEMPER_SHARED inline void fold_signs(image_batch& images) {
+    using lanes = u32 __attribute__((vector_size(16), aligned(8), may_alias));
+    for (u64 *at = images.row(0), *end = images.row(images.size()); at < end; at += 2) {
+        lanes& x = *reinterpret_cast<lanes*>(at);
+        x ^= reinterpret_cast<lanes>((x >> 16 == 0xFFFF) | (x >> 16 == 0x8000)) >> 1;
+    }
+}
+
+class packed_store {
+public:
+    packed_store(budget& payer, bool numbered, bool native)
+        : payer_(payer), coder_(payer, native), keys_(payer, numbered, 0), numbered_(numbered), native_(native) {}
+
+    [[nodiscard]] std::size_t size() const { return keys_.size(); }
+
+    /// As `key_set::insert`. It spoils the images, whose stride must never fall.
+    SEMPER_SHARED void insert(image_batch& images, buffer<u32>& fresh, u32* numbers) {
+        if (coder_.packing.words() == 0) start(images);
+        else if (folding_) fold_signs(images);
+        const u64 strays = coder_.packing.find_strays(images);
+        wasted_ += images.size() * coder_.packing.spare_segments();
+        if (strays != 0 || wasted_ > patience_ * (size() + 64)) adapt(images, strays);
+        keys_.insert(coder_.encode(images), fresh, numbers);
+    }
+
+    /// The images of the states `numbers`, or if that is null, of those from `first` on.
+    SEMPER_SHARED void load(const u32* numbers, std::size_t first, std::size_t count, image_batch& images) {
+        unpack(numbers, first, count, images);
+        if (folding_) fold_signs(images);
+    }
+
+    void forget_before(std::size_t number) { keys_.forget_before(number); }
+
+    /// Frees what only `insert` needs.
+    SEMPER_COLD void close() {
+        keys_.table().discard();
+        coder_.close();
+    }
+
+private:
+    static constexpr u64 sign_bits = 0x8000000080000000;
+
+    void unpack(const u32* numbers, std::size_t first, std::size_t count, image_batch& images) {
+        u64* columns = coder_.input(count);
+        for (std::size_t i = 0; i < count; ++i) {
+            const key k = keys_[numbers != nullptr ? numbers[i] : first + i];
+            columns[i] = k.low;
+            columns[count + i] = k.high;
+        }
+        coder_.decode(count, images);
+    }
+
+    SEMPER_COLD void start(image_batch& images) {
+        for (const u64 word : images[0]) folding_ = folding_ || (word & sign_bits) != 0;
+        if (folding_) fold_signs(images);
+        coder_.packing.start(images[0]);
+    }
+
+    SEMPER_COLD void adapt(image_batch& images, u64 strays) {
+        if (!folding_ && (strays & sign_bits) != 0) {  // no earlier image would have been changed by folding
+            folding_ = true;
+            fold_signs(images);
+            coder_.packing.find_strays(images);
+        }
+        if (size() == 0 || wasted_ > patience_ * (size() + 64) || !coder_.packing.widen()) repack();
+    }
+
+    /// Rewrites all keys with a tidy packer. If it throws, states can still be loaded.
+    SEMPER_COLD void repack() {
+        key_coder coder(payer_, native_);
+        coder.packing.start(coder_.packing);
+        key_set keys(payer_, numbered_, mix(++generation_));
+        image_batch images(payer_);
+        const std::size_t batch = std::clamp<std::size_t>(8192 / coder.packing.words(), 8, 512);
+        buffer<u32> fresh(payer_), numbers(payer_, batch, 0);
+
+        coder_.close();
+        if (numbered_) keys_.table().discard();  // the list has every key
+        for (buffer<u64> taken(payer_, 2 * batch, 0); !numbered_;) {
+            const std::size_t count = keys_.table().take(taken.data(), taken.data() + batch, batch);
+            if (count == 0) break;
+            payer_.spend(count);
+            u64* columns = coder_.input(count);
+            std::copy_n(taken.data(), count, columns);
+            std::copy_n(taken.data() + batch, count, columns + count);
+            coder_.decode(count, images);
+            keys.insert(coder.encode(images), fresh, nullptr);
+            keys.restart_list(keys_.first());
+        }
+        for (std::size_t first = keys_.first(); first < size(); first += batch) {
+            payer_.spend(batch);
+            unpack(nullptr, first, std::min(batch, size() - first), images);
+            const key_batch listed = coder.encode(images);
+            if (numbered_) keys.insert(listed, fresh, numbers.data());
+            for (std::size_t i = 0; !numbered_ && i < listed.size; ++i) keys.list(listed[i]);
+        }
+        coder_ = std::move(coder);
+        keys_ = std::move(keys);
+        wasted_ = 0;
+        patience_ = 4 * coder_.packing.segments() + 16 * coder_.packing.columns();
+    }
+
+    budget& payer_;
+    key_coder coder_;
+    key_set keys_;
+    std::size_t wasted_ = 0;    // since the last rewrite, in segments packed needlessly
+    std::size_t patience_ = 0;  // what rewriting one key costs, in the same unit
+    u64 generation_ = 0;
+    bool numbered_, native_, folding_ = false;
+};
+
+}  // namespace semper::detail

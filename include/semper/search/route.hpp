@@ -1,0 +1,59 @@
+// A path through a model as the choices that make it, from which the states and actions can be had again.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/buffer.hpp>
+#include <semper/core/text.hpp>
+#include <semper/search/image_batch.hpp>
+#include <semper/search/space.hpp>
+
+#include <algorithm>
+#include <exception>
+#include <new>
+#include <string>
+
+namespace semper::detail {
+
+struct route {
+    explicit route(budget& payer) : choices(payer), states(payer), expected(payer) {}
+
+    /// The position of the first state among the initial states, then that of each among its parent's successors.
+    buffer<u32> choices;
+    /// The numbers of all its states, if it comes from a state graph.
+    buffer<u32> states;
+    /// The images that the search saw for the last states of the path, or for all.
+    image_batch expected;
+    /// For a lasso: the last state is the one after this many steps, again.
+    std::size_t loop = unlimited;
+    /// Whether the choices were made in the user's own objects. A search makes them in states rebuilt from images.
+    bool is_literal = false;
+
+    void reverse() { std::reverse(choices.begin(), choices.end()); }
+};
+
+/// The model is broken. The search that catches this adds the way to the place, and throws it on.
+struct fault {
+    std::string cause;
+    std::size_t source;  ///< In the batch.
+    route way;           ///< Empty if the fault lies before the first state.
+};
+
+/// Says what the exception in flight is, as a fault's cause. Throws on what is not the model's fault.
+SEMPER_COLD inline std::string current_cause(const budget& payer) {
+    if (payer.is_reporting()) throw;
+    try {
+        throw;
+    } catch (const limit_reached&) {
+        throw;
+    } catch (const std::bad_alloc&) {
+        throw limit_reached{limit::system_memory};
+    } catch (const broken_model& error) {
+        return error.what();
+    } catch (const std::exception& error) {
+        return concat({"it threw an exception: ", error.what()});
+    } catch (...) {
+        return "it threw something that is no std::exception";
+    }
+}
+
+}  // namespace semper::detail

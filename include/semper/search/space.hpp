@@ -1,0 +1,153 @@
+// A model with its types erased. Every algorithm works through this, a batch of states a call, so that it is
+// compiled once however many models a file has, and the calls cost nothing that could be measured.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/budget.hpp>
+#include <semper/core/interner.hpp>
+#include <semper/core/schema.hpp>
+#include <semper/search/image_batch.hpp>
+#include <semper/search/objects.hpp>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace semper::detail {
+
+/// A batch has at most this many states, so that a word has a bit for each.
+inline constexpr std::size_t max_batch = 64;
+
+/// A flaw that we find in a model, as opposed to an exception of its own.
+struct broken_model : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// A batch of states, and their successors.
+struct bench {
+    bench(const object_type& state, const object_type& action, budget& payer)
+        : sources(state, payer), found(state, payer), actions(action, payer), images(payer) {}
+
+    objects sources, found;
+    objects actions;     ///< That led to `found`, if `keeps_actions`.
+    image_batch images;  ///< Of `found`, once they are encoded.
+    std::size_t source_count = 0, found_count = 0;
+    u32 starts[max_batch + 1];  ///< Source i has the successors from `starts[i]` up to `starts[i + 1]`.
+    u64 terminal = 0, deadlocked = 0;
+    bool keeps_actions = false;
+    bool failed_in_effect = false;  ///< After an exception: it came from the effect of `actions[found_count]`.
+
+    /// Room for one more successor.
+    SEMPER_SHARED void make_room(const void* state, const void* action) {
+        if (found_count >= none / 2) throw limit_reached{limit::numbers};
+        const std::size_t count = found_count + 1 + found_count / 2;
+        found.make_room(count, state);
+        if (keeps_actions) actions.make_room(count, action);
+    }
+    [[nodiscard]] SEMPER_INLINE std::size_t room() const {
+        return keeps_actions ? std::min(found.size(), actions.size()) : found.size();
+    }
+};
+
+class space {
+public:
+    space(const space&) = delete;
+    space& operator=(const space&) = delete;
+
+    [[nodiscard]] budget& payer() const { return payer_; }
+    [[nodiscard]] bench make_bench() const { return {example_.type(), action_, payer_}; }
+    /// Whether the user's own `==`, or `semper::identity`, decides when two states are the same.
+    [[nodiscard]] bool has_own_identity() const { return has_own_identity_; }
+
+    [[nodiscard]] virtual const schema& state_schema() const = 0;
+    [[nodiscard]] virtual const schema& action_schema() const = 0;
+    [[nodiscard]] virtual bool same_action(const void* a, const void* b) const = 0;
+
+    /// Puts the successors of the sources in `found`.
+    virtual void expand(bench& on) const = 0;
+
+    /// Puts the initial states in `found`, with their images.
+    SEMPER_SHARED void start(bench& on) {
+        on.found.clear();
+        add_initial_states(on.found);
+        on.found_count = on.found.size();
+        if (on.found_count == 0) throw broken_model("it has no initial state");
+        if (example_.type().copy != nullptr) example_.fill(1, on.found[0]);
+        encode(on);
+        if (longest_inline_ == unlimited) longest_inline_ = std::max<std::size_t>(128, 4 * stride_);
+    }
+
+    /// Makes the images of `found`. Their stride never falls from one call to the next.
+    SEMPER_INLINE void encode(bench& on) {
+        if (!is_fixed_) return encode_varying(on);
+        on.images.reshape(on.found_count, stride_);
+        write_images(on.found[0], on.found_count, on.images.row(0), stride_);
+    }
+
+    /// Makes `count` images, from `first` on, the sources.
+    SEMPER_INLINE void load(const image_batch& images, std::size_t first, std::size_t count, bench& on) {
+        on.sources.make_room(count, example_[0]);
+        on.source_count = count;
+        if (is_fixed_) return read_images(images.row(first), count, on.sources[0]);
+        for (std::size_t i = 0; i < count; ++i) {
+            const u64* image = images.row(first + i);
+            read_images(*image == 0 ? image + 1 : long_[static_cast<u32>(*image - 1)].data(), 1, on.sources[i]);
+        }
+    }
+
+    /// Makes copies of `count` states, from `first` on, the sources.
+    SEMPER_SHARED static void adopt(const objects& states, std::size_t first, std::size_t count, bench& on) {
+        on.sources.clear();
+        for (std::size_t i = 0; i < count; ++i) on.sources.push_back(states[first + i]);
+        on.source_count = count;
+    }
+
+protected:
+    /// `fixed_words` is the length of every image, or 0 if they vary.
+    space(budget& payer, const object_type& state, const object_type& action, std::size_t fixed_words,
+          bool has_own_identity)
+        : payer_(payer), action_(action), example_(state, payer), long_(payer), overflow_(payer),
+          stride_(std::max<std::size_t>(fixed_words, 1)), is_fixed_(fixed_words != 0),
+          has_own_identity_(has_own_identity) {}
+    ~space() = default;
+
+    virtual void add_initial_states(objects& out) const = 0;
+    /// Returns the words that an image needs. If images vary, `count` is 1, and the image may not have fitted.
+    virtual std::size_t write_images(const void* states, std::size_t count, u64* out, std::size_t room) = 0;
+    virtual void read_images(const u64* images, std::size_t count, void* states) = 0;
+
+private:
+    // Where images vary, all are padded to the longest. So that a few long ones do not slow all the others, they
+    // are kept whole in `long_`. A row's first word is 0 if the image follows, or else its number there plus 1.
+    SEMPER_SHARED void encode_varying(bench& on) {
+        on.images.reshape(on.found_count, stride_);
+        for (std::size_t i = 0; i < on.found_count;) {
+            u64* row = on.images.row(i);
+            row[0] = 0;
+            std::size_t words = write_images(on.found[i], 1, row + 1, stride_ - 1);
+            if (words > longest_inline_) {
+                overflow_.resize(words);
+                write_images(on.found[i], 1, overflow_.data(), words);
+                row[0] = u64{long_.intern(overflow_)} + 1;
+                payer_.spend(words / 8);
+                words = 0;
+            } else if (words >= stride_) {
+                stride_ = std::min(std::max(words, stride_ + stride_ / 8), longest_inline_) + 1;
+                on.images.reshape(on.found_count, stride_);
+                i = 0;
+                continue;
+            }
+            if (words + 1 < stride_) std::fill(row + words + 1, row + stride_, 0);
+            ++i;
+        }
+    }
+
+    budget& payer_;
+    const object_type& action_;
+    objects example_;  // a state to copy where one is needed to decode into
+    interner<u64> long_;
+    buffer<u64> overflow_;
+    std::size_t stride_, longest_inline_ = unlimited;
+    bool is_fixed_, has_own_identity_;
+};
+
+}  // namespace semper::detail

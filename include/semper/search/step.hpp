@@ -1,0 +1,111 @@
+// The `step` that a model's `successors` is handed.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/codec.hpp>
+#include <semper/search/space.hpp>
+
+#include <concepts>
+#include <memory>
+#include <type_traits>
+
+namespace semper::detail {
+
+template <class State, class Result, class Effect, class Parameter>
+constexpr bool takes_reference(Result (Effect::* /*call*/)(Parameter) const) {
+    return std::is_reference_v<Parameter> && !std::is_const_v<std::remove_reference_t<Parameter>>;
+}
+
+/// False for an effect that could only change a copy, or nothing: the search would lose its transition unseen.
+template <class Effect, class State>
+constexpr bool can_edit() {
+    if constexpr (!std::invocable<Effect&, State>) return true;
+    else if constexpr (
+        requires { takes_reference<State>(&Effect::template operator()<State&>); } &&
+        requires { takes_reference<State>(&Effect::template operator()<State>); })
+        return takes_reference<State>(&Effect::template operator()<State>);  // `auto` or `auto&&`
+    else return !std::is_pointer_v<std::decay_t<Effect>> && !requires { &Effect::operator(); };
+}
+
+/// Where the next successor goes. It leaves the count on the bench, also when the model throws.
+template <class State, class Action>
+struct cursor {
+    SEMPER_INLINE explicit cursor(bench& target) : on(target) {
+        on.found_count = 0;
+        point();
+    }
+    cursor(const cursor&) = delete;
+    cursor& operator=(const cursor&) = delete;
+    SEMPER_INLINE ~cursor() {
+        on.found_count = count();
+        on.failed_in_effect = action != nullptr && action != on.actions.as<Action>() + count();
+    }
+
+    [[nodiscard]] SEMPER_INLINE std::size_t count() const {
+        return static_cast<std::size_t>(next - on.found.as<State>());
+    }
+
+    SEMPER_INLINE void point() {
+        next = on.found.as<State>() + on.found_count;
+        end = on.found.as<State>() + on.room();
+        action = on.keeps_actions ? on.actions.as<Action>() + on.found_count : nullptr;
+    }
+
+    /// Starts a successor as a copy of `value`.
+    SEMPER_INLINE void begin(const Action& taken, const State& value) {
+        if (next == end) [[unlikely]]
+            grow(taken);
+        if (action != nullptr) overwrite(*action++, taken);
+        overwrite(*next, value);
+    }
+
+    SEMPER_COLD void grow(const Action taken) {  // NOLINT(performance-unnecessary-value-param): keeps it in a register
+        on.found_count = count();
+        try {
+            on.make_room(source, std::addressof(taken));
+        } catch (...) {
+            point();
+            throw;
+        }
+        point();
+    }
+
+    bench& on;
+    const State* source = nullptr;
+    State *next, *end;
+    Action* action;
+};
+
+template <class State, class Action>
+class step {
+public:
+    explicit step(cursor<State, Action>& at) : at_(at) {}
+
+    SEMPER_INLINE void operator()(const Action& action, const State& next) const {
+        at_.begin(action, next);
+        ++at_.next;
+    }
+
+    template <class Effect>
+        requires(!std::convertible_to<Effect, const State&> || std::invocable<Effect&, State&>) &&
+                (!std::same_as<std::remove_cvref_t<Effect>, State>)
+    SEMPER_INLINE void operator()(const Action& action, Effect&& effect) const {
+        if constexpr (!std::invocable<Effect&, State&>) {
+            static_assert(never<Effect>, "semper: give step the next state, or a function that takes a state& to edit");
+        } else {
+            static_assert(can_edit<std::remove_reference_t<Effect>, State>(),
+                          "semper: an effect edits the state in place, so it must take it as state&");
+            static_assert(!std::same_as<std::invoke_result_t<Effect&, State&>, State> || std::is_scalar_v<State>,
+                          "semper: an effect's result is not used, so edit its argument, or give step the next state");
+            at_.begin(action, *at_.source);
+            State* const next = at_.next;
+            static_cast<void>(effect(*next));
+            at_.next = next + 1;
+        }
+    }
+
+private:
+    cursor<State, Action>& at_;
+};
+
+}  // namespace semper::detail

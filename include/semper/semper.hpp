@@ -1,0 +1,16 @@
+// Modelling and checking.
+#pragma once
+
+#include <semper/check/check.hpp>
+#include <semper/check/fairness.hpp>
+#include <semper/check/replay.hpp>
+#include <semper/check/report.hpp>
+#include <semper/check/result.hpp>
+#include <semper/core/bounded.hpp>
+#include <semper/core/errors.hpp>
+#include <semper/core/identity.hpp>
+#include <semper/core/model.hpp>
+#include <semper/core/options.hpp>
+#include <semper/logic/formula.hpp>
+#include <semper/logic/operators.hpp>
+#include <semper/logic/parse.hpp>
