@@ -35,7 +35,7 @@ public:
         else if (folding_) fold_signs(images);
         const u64 strays = coder_.packing.find_strays(images);
         wasted_ += images.size() * coder_.packing.spare_segments();
-        if (strays != 0 || wasted_ > patience_ * (size() + 64)) adapt(images, strays);
+        if (strays != 0 || is_untidy()) adapt(images, strays);
         keys_.insert(coder_.encode(images), fresh, numbers);
     }
 
@@ -55,6 +55,8 @@ public:
 
 private:
     static constexpr u64 sign_bits = 0x8000000080000000;
+
+    [[nodiscard]] SEMPER_INLINE bool is_untidy() const { return size() == 0 || wasted_ > patience_ * (size() + 64); }
 
     void unpack(const u32* numbers, std::size_t first, std::size_t count, image_batch& images) {
         u64* columns = coder_.input(count);
@@ -78,7 +80,7 @@ private:
             fold_signs(images);
             coder_.packing.find_strays(images);
         }
-        if (size() == 0 || wasted_ > patience_ * (size() + 64) || !coder_.packing.widen()) repack();
+        if (is_untidy() || !coder_.packing.widen()) repack();
     }
 
     /// Rewrites all keys with a tidy packer. If it throws, states can still be loaded.
