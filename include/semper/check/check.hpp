@@ -67,7 +67,7 @@ result<Model> run_check(const Model& system, const Property& property, std::span
 template <bool IsFair, class Model, class Property>
 auto check_if_valid(const Model& system, const Property& property, std::span<const constraint> constraints,
                     const options& limits) {
-    constexpr bool is_property = property_text<Property> || is_operand<std::decay_t<Property>>;
+    constexpr bool is_property = property_text<Property> || operand<Property>;
     static_assert(is_property, "semper: a property is a formula or its text; to join two lambdas, write prop(p) && q");
     if constexpr (require_model<Model>() && is_property)
         return run_check<IsFair>(system, property, constraints, limits);
