@@ -152,14 +152,14 @@ SEMPER_SHARED inline node_ptr make_chain(op what, std::vector<node_ptr>&& operan
     return new_node(what, std::move(operands));
 }
 
-/// Brackets two neighbours in a chain: the shallowest pair, and of those the most even. Like the carries of a binary
-/// counter, this keeps a chain that grows by one operand at a time about as deep as the logarithm of its length.
+/// Brackets two neighbours in a chain: those most alike in size. Like the carries of a binary counter, this keeps a
+/// chain that grows by one operand at a time about as deep as the logarithm of its length.
 SEMPER_COLD inline void group_pair(op what, std::vector<node_ptr>& operands) {
     std::size_t best = 0;
     u64 least = ~u64{0};
     for (std::size_t i = 0; i + 1 < operands.size(); ++i) {
-        const u32 a = operands[i]->depth, b = operands[i + 1]->depth;
-        const u64 cost = u64{std::max(a, b)} << 32 | ~std::min(a, b);
+        const u64 a = operands[i]->size, b = operands[i + 1]->size;
+        const u64 cost = (std::max(a, b) << 8) / std::min(a, b);
         if (cost >= least) continue;
         least = cost;
         best = i;

@@ -1,0 +1,71 @@
+// Gives the text in a formula its meaning, once the model is known. The parser is reached through a virtual
+// function, so a program without text does not compile it.
+#pragma once
+
+#include <semper/core/schema.hpp>
+#include <semper/core/schema_of.hpp>
+#include <semper/logic/name_table.hpp>
+#include <semper/logic/syntax.hpp>
+
+#include <utility>
+#include <vector>
+
+namespace semper::detail {
+
+/// All that text can know of a model. Without a model both are null, and any name is a free proposition.
+struct model_schemas {
+    const schema* state = nullptr;
+    const schema* action = nullptr;
+};
+
+/// The schemas must outlive the formulas that are bound to them.
+template <class Model>
+model_schemas schemas_of(const Model& /*model*/) {
+    return {&schema_of<typename Model::state>(), &schema_of<typename Model::action>()};
+}
+
+class deferred_text {
+public:
+    deferred_text() = default;
+    deferred_text(const deferred_text&) = delete;
+    deferred_text& operator=(const deferred_text&) = delete;
+    virtual ~deferred_text() = default;
+
+    [[nodiscard]] virtual node_ptr resolve(model_schemas model) const = 0;
+};
+
+/// Resolves each shared subtree once.
+class binder {
+public:
+    explicit binder(model_schemas model) : model_(model) {}
+
+    SEMPER_COLD node_ptr resolve(const node_ptr& formula) {
+        if (!formula->has_deferred) return formula;
+        const u32 number = seen_.add_address(formula.get());
+        if (number == resolved_.size()) {
+            push(resolved_, nullptr);
+            node_ptr made = formula->what == op::deferred ? formula->text->resolve(model_) : rebuild(*formula);
+            resolved_[number].swap(made);
+        }
+        return resolved_[number];
+    }
+
+private:
+    node_ptr rebuild(const node& formula) {
+        std::vector<node_ptr> operands;
+        for (const node_ptr& each : formula.operands) push(operands, resolve(each));
+        return within_limits(new_node(formula.what, std::move(operands), formula.is_ctl));
+    }
+
+    model_schemas model_;
+    name_table seen_;
+    std::vector<node_ptr> resolved_;
+};
+
+/// The same formula without `op::deferred`. Throws `parse_error` for a name that the model lacks.
+template <class Model>
+node_ptr bind(const node_ptr& formula, const Model& model) {
+    return formula->has_deferred ? binder(schemas_of(model)).resolve(formula) : formula;
+}
+
+}  // namespace semper::detail

@@ -1,0 +1,127 @@
+// Formulas as text, and the names that a user adds to a model's own.
+#pragma once
+
+#include <semper/logic/atoms.hpp>
+#include <semper/logic/bind.hpp>
+#include <semper/logic/formula.hpp>
+#include <semper/logic/operators.hpp>
+#include <semper/logic/parser.hpp>
+#include <semper/logic/vocabulary.hpp>
+
+#include <iosfwd>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace semper {
+namespace detail {
+
+/// Text that is read again when its model is known.
+class unbound_text final : public deferred_text {
+public:
+    unbound_text(std::string_view text, std::shared_ptr<const declared_names> names)
+        : text_(concat({text})), names_(std::move(names)), count_(names_ ? names_->names.size() : 0) {}
+
+    [[nodiscard]] SEMPER_COLD node_ptr resolve(model_schemas model) const override {
+        return parse_tree(text_, {model, names_.get(), count_});
+    }
+
+private:
+    std::string text_;
+    std::shared_ptr<const declared_names> names_;
+    u32 count_;
+};
+
+SEMPER_COLD inline node_ptr defer(std::string_view text, std::shared_ptr<const declared_names> names) {
+    std::shared_ptr<const deferred_text> source(static_cast<deferred_text*>(new unbound_text(text, std::move(names))));
+    std::vector<node_ptr> draft;
+    push(draft, source->resolve({}));
+    const std::shared_ptr<node> made = new_node(op::deferred, std::move(draft));
+    made->text.swap(source);
+    return made;
+}
+
+/// Text as a tree with no `op::deferred` in it.
+template <class Model>
+node_ptr bind_text(std::string_view text, const Model& model) {
+    return parse_tree(text, {schemas_of(model)});
+}
+
+/// What `parse(text)` gives: a formula for any model.
+class text_expression : public formula_expression {
+public:
+    static constexpr bool has_text = true;
+
+    explicit text_expression(std::string_view text) : tree_(defer(text, nullptr)) {}
+    // As with `formula`, there is no move.
+    text_expression(const text_expression&) = default;
+    text_expression& operator=(const text_expression&) = default;
+    ~text_expression() = default;
+
+    template <class Model>
+    [[nodiscard]] node_ptr build() const {
+        return tree_;
+    }
+
+    template <class Traits>
+    friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                                        const text_expression& f) {
+        return out << detail::to_text(*f.tree_);
+    }
+
+private:
+    node_ptr tree_;
+};
+
+}  // namespace detail
+
+/// Names for predicates, to use in text. A name that is taken, reserved or no word is a `std::invalid_argument`.
+template <class Model>
+class propositions {
+public:
+    propositions() = default;
+    propositions(const propositions& other)
+        : names_(other.names_ ? new detail::declared_names(*other.names_) : nullptr) {}
+    propositions(propositions&&) noexcept = default;
+    propositions& operator=(const propositions& other) { return *this = propositions(other); }
+    propositions& operator=(propositions&&) noexcept = default;
+    ~propositions() = default;
+
+    template <class P>
+    propositions& state(std::string_view name, P predicate) {
+        return add(name, detail::make_atom<typename Model::state, true>(detail::atom::kind::state, name, {},
+                                                                        std::move(predicate)));
+    }
+
+    /// Names an action, or a predicate on actions.
+    template <class X>
+    propositions& action(std::string_view name, X x) {
+        auto test = detail::action_atom<Model>(detail::atom::kind::action, std::move(x));
+        return add(name, detail::share(new detail::spelled_atom(detail::atom::kind::action, name,
+                                                                detail::atom::form::word, std::move(test))));
+    }
+
+    template <class M>
+    friend formula<M> parse(std::string_view text, const propositions<M>& names);
+
+private:
+    propositions& add(std::string_view name, const std::shared_ptr<const detail::atom>& test) {
+        if (!names_) names_.reset(new detail::declared_names);
+        names_->add(name, test);
+        return *this;
+    }
+
+    std::shared_ptr<detail::declared_names> names_;
+};
+
+/// Throws `parse_error` if the syntax is wrong. Names are looked up when the formula is checked against a model.
+[[nodiscard]] inline detail::text_expression parse(std::string_view text) { return detail::text_expression(text); }
+
+/// The same, and the text may use the names that `names` has now.
+template <class Model>
+[[nodiscard]] formula<Model> parse(std::string_view text, const propositions<Model>& names) {
+    return formula<Model>(detail::defer(text, names.names_));
+}
+
+}  // namespace semper
