@@ -5,7 +5,9 @@
 #include <semper/core/schema.hpp>
 #include <semper/core/text.hpp>
 
+#include <algorithm>
 #include <concepts>
+#include <functional>
 #include <limits>
 #include <stdexcept>
 #include <string>
@@ -114,7 +116,12 @@ private:
         return *this;
     }
 
-    storage_type value_ = static_cast<storage_type>(Low > 0 ? Low : (High < 0 ? High : 0));
+    storage_type value_ = static_cast<storage_type>(std::clamp<std::int64_t>(0, Low, High));
 };
 
 }  // namespace semper
+
+template <std::int64_t Low, std::int64_t High>
+struct std::hash<semper::bounded<Low, High>> {  // NOLINT(cert-dcl58-cpp): it is for our own type
+    std::size_t operator()(semper::bounded<Low, High> x) const noexcept { return std::hash<std::int64_t>{}(x); }
+};

@@ -61,7 +61,7 @@ public:
                 return head_words;
             if constexpr (is_plain_data<T>()) {
                 out[head_words - 1] = 0;
-                std::memcpy(out, __builtin_addressof(x), sizeof(T));
+                std::memcpy(out, erased_address(x), sizeof(T));
             } else {
                 image_writer writer{out, out + head_words, pools()};
                 encode_value(x, writer);
@@ -89,7 +89,7 @@ private:
         encode_value(x, writer);
         if (!writer.starved) [[likely]]
             return static_cast<std::size_t>(writer.next - out);
-        return pools_.write_aside(__builtin_addressof(x), &encode_erased<T>, 0, false).size();
+        return pools_.write_aside(erased_address(x), &encode_erased<T>, 0, false).size();
     }
 
     std::conditional_t<needs_pools, value_pools, no_pools> pools_;
@@ -121,8 +121,7 @@ SEMPER_SHARED inline bool same_images(const void* a, const void* b, value_pools:
 /// Whether a codec would give the two values one image.
 template <class T>
 SEMPER_INLINE bool same(const T& a, const T& b) {
-    if constexpr (is_plain_data<T>())
-        return std::memcmp(__builtin_addressof(a), __builtin_addressof(b), sizeof(T)) == 0;
+    if constexpr (is_plain_data<T>()) return std::memcmp(erased_address(a), erased_address(b), sizeof(T)) == 0;
     else if constexpr (codec<T>::is_exact && codec<T>::fixed_words != 0) {
         constexpr std::size_t words = codec<T>::fixed_words;
         u64 left[words], right[words];
@@ -130,7 +129,7 @@ SEMPER_INLINE bool same(const T& a, const T& b) {
         encode_value(a, first);
         encode_value(b, second);
         return std::memcmp(left, right, sizeof left) == 0;
-    } else return same_images(__builtin_addressof(a), __builtin_addressof(b), &encode_erased<T>, codec<T>::is_exact);
+    } else return same_images(erased_address(a), erased_address(b), &encode_erased<T>, codec<T>::is_exact);
 }
 
 }  // namespace semper::detail

@@ -127,7 +127,7 @@ void encode_key(const void* address, image_writer& out) {
 
 template <type_form Form, class T>
 SEMPER_SHARED void encode_pooled(const T& x, u8* head, image_writer& out) {
-    const void* const address = __builtin_addressof(x);
+    const void* const address = erased_address(x);
     if constexpr (constexpr identity_fault fault = fault_of<T, Form>(); fault != identity_fault::no_fault)
         report_fault<T, fault>();
     else if constexpr (Form == type_form::closed)
@@ -139,7 +139,7 @@ template <type_form Form, class T>
 SEMPER_INLINE void encode_as(const T& x, u8* head, image_writer& out) {
     using enum type_form;
     if constexpr (is_pooled_form(Form)) encode_pooled<Form>(x, head, out);
-    else if constexpr (is_plain_as<T, Form>()) std::memcpy(head, __builtin_addressof(x), sizeof(T));
+    else if constexpr (is_plain_as<T, Form>()) std::memcpy(head, erased_address(x), sizeof(T));
     else if constexpr (Form == extended_real) std::memcpy(head, &x, extended_real_bytes);
     else if constexpr (Form == record || Form == tuple)
         encode_members<Form>(x, head, out, parts_of<T, Form>{}, part_indices<T, Form>{});

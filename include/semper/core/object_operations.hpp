@@ -29,6 +29,10 @@ constexpr bool has_mutable_reference(part_types<Part...>) {
     return ((std::is_reference_v<Part> && !std::is_const_v<std::remove_reference_t<Part>>) || ...);
 }
 
+/// An aggregate with a base class, or one that poses as a tuple, goes by its own `==` as a class does.
+template <class T>
+concept is_class_like = has_own_equality<T> && hides_fields<T>;
+
 enum class identity_fault : u8 {
     no_fault,
     mutable_data,
@@ -57,9 +61,7 @@ constexpr identity_fault fault_of() {
         return std::is_const_v<std::remove_reference_t<decltype(*std::declval<T>().begin())>> ? no_fault : mutable_data;
     else if constexpr (Form != type_form::closed) return no_fault;
     else if constexpr (is_pointer_like<T>) return mutable_data;
-    else if constexpr (std::is_array_v<T> || std::is_union_v<T>) return hidden_fields;
-    else if constexpr (std::is_aggregate_v<T> && !(requires { requires hides_fields<T>; } && has_own_equality<T>))
-        return hidden_fields;
+    else if constexpr (std::is_union_v<T> || (std::is_aggregate_v<T> && !is_class_like<T>)) return hidden_fields;
     else if constexpr (!has_own_equality<T>) return no_equality;
     else if constexpr (!has_std_hash<T> && !has_hash_value<T> && !has_less<T>) return no_lookup;
     else return std::is_copy_constructible_v<T> ? no_fault : no_copy;

@@ -30,11 +30,13 @@ SEMPER_SHARED void reconstruct(T& into, const T& from) {
     std::memcpy(place, new_bytes, sizeof(T));
 }
 
+/// Containers claim to be assignable whether or not their elements are.
+template <class T>
+concept is_truly_assignable = std::is_trivially_copy_assignable_v<T> || (survey<T> & within::no_assignment) == 0;
+
 template <class T>
 SEMPER_INLINE void overwrite(T& into, const T& from) {
-    if constexpr (std::is_trivially_copy_assignable_v<T>) into = from;
-    // Containers claim to be assignable whether or not their elements are.
-    else if constexpr ((survey<T> & within::no_assignment) == 0) into = from;
+    if constexpr (is_truly_assignable<T>) into = from;
     else reconstruct(into, from);
 }
 

@@ -21,7 +21,7 @@ const schema& schema_of();
 
 template <class T>
 value_ref ref_to(const T& value) {
-    return {&schema_of<T>(), __builtin_addressof(value)};
+    return {&schema_of<T>(), erased_address(value)};
 }
 
 /// Lets a user's `operator<<` append to a string.
@@ -56,21 +56,21 @@ struct value_reader {
     template <std::size_t... I>
     static const void* member(const void* address, std::size_t index) {
         auto&& members = members_of<form>(at(address));
-        const void* const all[] = {__builtin_addressof(member_at<form, I>(members))...};
+        const void* const all[] = {erased_address(member_at<form, I>(members))...};
         return all[index];
     }
 
     template <std::size_t... I>
     static const void* alternative(const void* address, std::size_t index) {
         const void* found = nullptr;
-        static_cast<void>(((index == I && (found = get_if<I>(__builtin_addressof(at(address)))) != nullptr) || ...));
+        ((found = index == I ? static_cast<const void*>(get_if<I>(&at(address))) : found), ...);
         return found;
     }
     static std::size_t held(const void* address) { return at(address).index(); }
 
     static const void* content(const void* address, std::size_t /*index*/) {
-        if constexpr (form == type_form::pointer) return target_of(at(address));
-        else return at(address) ? __builtin_addressof(*at(address)) : nullptr;
+        if constexpr (form == type_form::pointer) return static_cast<const void*>(target_of(at(address)));
+        else return at(address) ? erased_address(*at(address)) : nullptr;
     }
     static std::size_t presence(const void* address) { return content(address, 0) != nullptr ? 1 : 0; }
 
@@ -80,10 +80,8 @@ struct value_reader {
         else return length_of(elements_of(at(address)));
     }
     static const void* in_element(const auto& place, [[maybe_unused]] bool mapped) {
-        if constexpr (is_mapping<T>)
-            return mapped ? static_cast<const void*>(__builtin_addressof(place->second))
-                          : __builtin_addressof(place->first);
-        else if constexpr (std::is_reference_v<decltype(*place)>) return __builtin_addressof(*place);
+        if constexpr (is_mapping<T>) return mapped ? erased_address(place->second) : erased_address(place->first);
+        else if constexpr (std::is_reference_v<decltype(*place)>) return erased_address(*place);
         else return &bit_values[*place ? 1 : 0];
     }
     static const void* element(const void* address, std::size_t index) {
@@ -174,11 +172,10 @@ constexpr schema_facts scalar_facts() {
         facts.fixed_size = T().size();
         facts.part = &value_reader<T>::bit;
         return facts;
-    } else if constexpr (sizeof(T) > sizeof(u64)) return {};
-    else if constexpr (std::is_same_v<T, bool>) return {.kind = value_kind::boolean, .width = 1};
-    else if constexpr (std::is_integral_v<T> || std::is_same_v<T, std::byte>)
+    } else if constexpr (std::is_same_v<T, bool>) return {.kind = value_kind::boolean, .width = 1};
+    else if constexpr ((std::is_integral_v<T> && sizeof(T) <= sizeof(u64)) || std::is_same_v<T, std::byte>)
         return {.kind = value_kind::integer, .width = sizeof(T), .is_signed = std::is_signed_v<T>};
-    else if constexpr (std::is_enum_v<T>)
+    else if constexpr (std::is_enum_v<T> && sizeof(T) <= sizeof(u64))
         return {.kind = value_kind::enumeration,
                 .width = sizeof(T),
                 .is_signed = std::is_signed_v<std::underlying_type_t<T>>,
@@ -186,6 +183,7 @@ constexpr schema_facts scalar_facts() {
                 .first_enumerator = enum_signature<T>::first};
     else if constexpr (is_bounded<T>) return scalar_facts<typename T::storage_type>();
     else if constexpr (requires { typename T::rep; }) return scalar_facts<typename T::rep>();
+    // A calendar's day, month or weekday, and then its year.
     else if constexpr (std::is_class_v<T> && sizeof(T) == 1 && std::is_constructible_v<unsigned, T>)
         return scalar_facts<u8>();
     else if constexpr (std::is_class_v<T> && sizeof(T) == 2 && std::is_constructible_v<int, T>)
@@ -205,10 +203,11 @@ constexpr schema_facts facts_by_form() {
     if constexpr (form == bits || form == extended_real) return scalar_facts<T>();
     else if constexpr (form == empty || form == record || form == tuple || form == variant)
         return composite_facts<T>(part_indices<T, form>{});
-    else if constexpr (form == closed || (form == c_string && !is_text<T>)) return {};
+
     else if constexpr (is_text<T>)
         return {.kind = value_kind::text, .size = &reader::length, .append_text = &reader::characters};
-    else if constexpr (form != optional && form != pointer) return container_facts<T>();
+    else if constexpr (form == array || form == sequence || form == ordered || form == unordered || form == view)
+        return container_facts<T>();
     else if constexpr (form == optional || points_to_const<T>) {
         schema_facts facts =
             facts_with_children(form == optional ? value_kind::optional : value_kind::pointer, parts_of<T, form>{});

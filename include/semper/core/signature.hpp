@@ -71,7 +71,7 @@ class enum_signature {
     static constexpr wide_integer low = enum_range<Enum>::min, high = enum_range<Enum>::max;
 
     // Clang lists the enumerators of a template's member only once a name has been looked up among them.
-    static_assert(requires { Enum::any_name; } || true);
+    static_assert(!requires { Enum::semper_no_such_name; });
 
     // A cast to a value that an enum with no fixed type cannot hold is no constant, but its bits are.
     template <int... I>

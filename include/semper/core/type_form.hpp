@@ -18,6 +18,7 @@
 
 namespace semper::detail {
 
+/// The order matters: parts that are always there, then those that come and go, then what is pooled.
 enum class type_form : u8 {
     empty,
     bits,  ///< Every bit of the object counts.
@@ -108,34 +109,51 @@ concept is_heap_without_ties = (std::is_integral_v<Element> || std::is_same_v<El
                                 std::is_same_v<typename T::value_compare, std::less<>> ||
                                 std::is_same_v<typename T::value_compare, std::greater<>>);
 
+template <class T>
+concept is_whole_scalar =
+    std::is_arithmetic_v<T> || std::is_enum_v<T> || is_bounded<T> || std::is_member_pointer_v<T> ||
+    std::is_function_v<std::remove_pointer_t<T>> || std::is_same_v<T, wide_integer> || std::is_same_v<T, __uint128_t>;
+
+template <class T>
+concept is_extended_real = std::is_same_v<T, long double> && std::numeric_limits<long double>::digits == 64;
+
+template <class T>
+concept is_calendar_value = std::is_class_v<T> && std::has_unique_object_representations_v<T> &&
+                            signature_argument(signature_of_type<T>()).starts_with("std::chrono::");
+
+template <class T>
+constexpr bool wraps_bits() {
+    if constexpr (requires { typename T::rep; })
+        return is_whole_scalar<typename T::rep> && !is_extended_real<typename T::rep>;
+    else if constexpr (requires { typename T::value_type; })
+        return is_whole_scalar<typename T::value_type> && !is_extended_real<typename T::value_type>;
+    else return true;
+}
+
+template <class T>
+constexpr type_form form_of_class() {
+    using enum type_form;
+    constexpr type_form family = family_of<T>;
+    if constexpr (std::is_empty_v<T>) return empty;
+    else if constexpr (family == adaptor) {
+        if constexpr (family_of<typename T::container_type> != sequence) return closed;
+        else return is_heap_without_ties<T> ? unordered : sequence;
+    } else if constexpr (family == wrapper) return wraps_bits<T>() ? bits : closed;
+    else if constexpr (family != closed) return family;
+    else if constexpr (std::is_aggregate_v<T>) return has_visible_fields<T> ? record : closed;
+    else return is_calendar_value<T> ? bits : closed;
+}
+
 /// The form that `T` has unless `identity` is specialised for it.
 template <class T>
 constexpr type_form natural_form_of() {
     using enum type_form;
-    constexpr type_form family = family_of<T>;
-    if constexpr (std::is_same_v<T, long double>) return std::numeric_limits<T>::digits == 64 ? extended_real : bits;
-    else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || is_bounded<T> || std::is_member_pointer_v<T> ||
-                       std::is_same_v<T, wide_integer> || std::is_same_v<T, __uint128_t>)
-        return bits;
-    else if constexpr (std::is_pointer_v<T>) {
-        using target = std::remove_pointer_t<T>;
-        if constexpr (std::is_function_v<target>) return bits;
-        else return std::is_const_v<target> && is_character<std::remove_const_t<target>> ? c_string : pointer;
-    } else if constexpr (std::is_null_pointer_v<T> || std::is_empty_v<T>) return empty;
-    else if constexpr (family == adaptor) {
-        if constexpr (family_of<typename T::container_type> != sequence) return closed;
-        else return is_heap_without_ties<T> ? unordered : sequence;
-    } else if constexpr (family == wrapper) {
-        if constexpr (requires { typename T::rep; }) return natural_form_of<typename T::rep>() == bits ? bits : closed;
-        else if constexpr (requires { typename T::value_type; })
-            return natural_form_of<typename T::value_type>() == bits ? bits : closed;
-        else return bits;
-    } else if constexpr (family != closed) return family;
-    else if constexpr (!std::is_class_v<T>) return closed;
-    else if constexpr (std::is_aggregate_v<T>) return has_visible_fields<T> ? record : closed;
-    else if constexpr (std::has_unique_object_representations_v<T>)  // The calendar's types.
-        return signature_argument(signature_of_type<T>()).starts_with("std::chrono::") ? bits : closed;
-    else return closed;
+    using target = std::remove_pointer_t<T>;
+    if constexpr (is_whole_scalar<T>) return is_extended_real<T> ? extended_real : bits;
+    else if constexpr (std::is_pointer_v<T>)
+        return std::is_const_v<target> && is_character<std::remove_const_t<target>> ? c_string : pointer;
+    else if constexpr (std::is_class_v<T>) return form_of_class<T>();
+    else return std::is_null_pointer_v<T> ? empty : closed;
 }
 
 template <class T>

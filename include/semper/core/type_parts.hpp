@@ -13,6 +13,11 @@
 namespace semper::detail {
 
 template <class T>
+SEMPER_INLINE const void* erased_address(const T& x) {
+    return static_cast<const void*>(__builtin_addressof(x));
+}
+
+template <class T>
 concept is_mapping = requires { typename T::mapped_type; };
 
 template <class T>
