@@ -55,8 +55,9 @@ struct key_format {
         __builtin_memcpy(at + lanes - 2, &last, 8);
         __builtin_memcpy(at, &k.low, 8);
     }
-    [[nodiscard]] SEMPER_INLINE bool holds(const u32* at, key k) const {
-        return ((pair_at(at) ^ k.low) | (pair_at(at + lanes - 2) ^ last_pair(k))) == 0;
+    /// 0 if the lanes hold `k`.
+    [[nodiscard]] SEMPER_INLINE u64 difference(const u32* at, key k) const {
+        return (pair_at(at) ^ k.low) | (pair_at(at + lanes - 2) ^ last_pair(k));
     }
 };
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "semper: only little-endian processors are supported");
@@ -77,28 +78,16 @@ public:
     /// Adds keys, for which there must be room. Writes the positions of the new ones to `fresh`, in order, and
     /// returns how many they are. A numbered table writes each key's number too: its rank by first insertion.
     SEMPER_SHARED std::size_t insert(key_batch keys, u32* fresh, u32* numbers) {
-        std::size_t added = 0;
+        const std::size_t before = size_;
         for (std::size_t first = 0; first < keys.size; first += chunk) {
-            u32* homes[chunk + ahead];
-            u32 missed[chunk];
             const key_batch part{keys.low + first, keys.high + first, std::min(chunk, keys.size - first)};
-            u32* part_numbers = numbered_ ? numbers + first : nullptr;
-            const std::size_t misses = shape_.format.lanes == 2 ? sift<true>(part, homes, missed, part_numbers)
-                                                                : sift<false>(part, homes, missed, part_numbers);
-            const shape table = shape_;
-            for (std::size_t j = 0; j < misses; ++j) {
-                const u32 i = missed[j];
-                u32* slot = table.find(homes[i], part[i]);
-                if (*slot == 0) {
-                    table.format.store(slot, part[i]);
-                    if (numbered_) slot[table.format.lanes] = static_cast<u32>(size_ + added);
-                    fresh[added++] = static_cast<u32>(first + i);
-                }
-                if (numbered_) part_numbers[i] = slot[table.format.lanes];
-            }
+            u32* const out = fresh + (size_ - before);
+            const auto offset = static_cast<u32>(first);
+            if (shape_.format.lanes > 2) place<0, 0>(part, offset, out, numbered_ ? numbers + first : nullptr);
+            else if (numbered_) place<2, 3>(part, offset, out, numbers + first);
+            else place<2, 2>(part, offset, out, nullptr);
         }
-        size_ += added;
-        return added;
+        return size_ - before;
     }
 
     /// Takes the table apart: moves some keys to the columns, which have room for `room`, and frees their memory.
@@ -121,7 +110,7 @@ public:
     void discard() { memory_.clear(); }
 
 private:
-    static constexpr std::size_t chunk = 1024, ahead = 32;
+    static constexpr std::size_t chunk = 1024;
 
     /// Small enough for a loop to keep a copy in registers.
     struct shape {
@@ -131,6 +120,12 @@ private:
         key_format format;
         u32 slot = 2;    // lanes from one slot to the next
         u32 starts = 0;  // a bit for each lane that starts a slot
+
+        SEMPER_INLINE void set_format(key_format keys, u32 lanes_a_slot) {
+            format = keys;
+            slot = lanes_a_slot;
+            starts = slot == 2 ? 0x5555 : slot == 3 ? 0x1249 : slot == 4 ? 0x1111 : 0x421;
+        }
 
         [[nodiscard]] SEMPER_INLINE std::size_t home(key k) const {
             const u64 hash = mix(k.low + seed + k.high * 0xC2B2AE3D27D4EB4F) * 0xD6E8FEB86659FD93;
@@ -143,58 +138,73 @@ private:
                 const u32 candidates = equal_lanes(line, static_cast<u32>(k.low)) | equal_lanes(line, 0);
                 for (u32 left = candidates & starts; left != 0; left &= left - 1) {
                     u32* at = line + __builtin_ctz(left);
-                    if (*at == 0 || format.holds(at, k)) return at;
+                    if (std::min<u64>(*at, format.difference(at, k)) == 0) return at;
                 }
             }
         }
     };
 
-    /// The first pass. Lists the keys that may be new, and numbers the others.
-    template <bool Short>
-    SEMPER_INLINE std::size_t sift(key_batch keys, u32** homes, u32* missed, u32* numbers) const {
+    /// Inserts a chunk. The commonest shapes have code of their own; 0 stands for any.
+    template <u32 Lanes, u32 Slot>
+    SEMPER_SHARED void place(key_batch keys, u32 offset, u32* fresh, u32* numbers) {
         shape table = shape_;
-        if constexpr (Short) table.format.lanes = 2;
-        const auto at = [&](std::size_t i)
-                            __attribute__((always_inline)) { return key{keys.low[i], Short ? 0 : keys.high[i]}; };
+        if constexpr (Lanes != 0) table.set_format({Lanes}, Slot);
+        const auto at = [&](std::size_t i) __attribute__((always_inline)) {
+            return key{keys.low[i], Lanes == 2 ? 0 : keys.high[i]};
+        };
+        const bool numbered = table.slot > table.format.lanes;
         const u32 last_start = u32{1} << (31 - __builtin_clz(table.starts));
+        u32* homes[chunk];
+        u32 missed[chunk];
+
+        for (std::size_t i = 0; i < keys.size; ++i) __builtin_prefetch(homes[i] = table.lines + 16 * table.home(at(i)));
+
         std::size_t misses = 0;
-        for (std::size_t next = 0; next < keys.size + ahead; ++next) {
-            if (next < keys.size) {
-                homes[next] = table.lines + 16 * table.home(at(next));
-                __builtin_prefetch(homes[next]);
-            }
-            if (next < ahead) {
-                if (next + 1 == keys.size) next = ahead - 1;
-                continue;
-            }
-            const std::size_t i = next - ahead;
+        for (std::size_t i = 0; i < keys.size; ++i) {
             const u32* line = homes[i];
             const u32 alike = equal_lanes(line, static_cast<u32>(keys.low[i])) & table.starts;
             const u32* slot = line + __builtin_ctz(alike | last_start);
-            const bool miss = !table.format.holds(slot, at(i));
-            // After a miss the slot is nearly always the last. If that is taken, the second pass needs the next line.
-            __builtin_prefetch(line + 16 * (*slot & static_cast<u32>(miss)));
-            if (numbers != nullptr) numbers[i] = slot[table.format.lanes];
+            if (numbered) numbers[i] = slot[table.format.lanes];
             missed[misses] = static_cast<u32>(i);
-            misses += static_cast<std::size_t>(miss);
+            misses += table.format.difference(slot, at(i)) != 0 ? 1U : 0U;
         }
-        return misses;
+
+        for (std::size_t j = 0; j < misses; ++j) {  // past a full bucket that surely lacks the key
+            const u32 i = missed[j];
+            u32* line = homes[i];
+            const u32 stops = (equal_lanes(line, static_cast<u32>(keys.low[i])) & table.starts) | ((line[__builtin_ctz(last_start)] & 1) ^ 1);
+            const std::size_t skip = stops == 0 ? 16 : 0;
+            __builtin_prefetch(line + skip);
+            __builtin_prefetch(line + 2 * skip);
+            homes[i] = line + skip == table.lines + 16 * table.buckets ? table.lines : line + skip;
+        }
+
+        std::size_t size = size_;
+        for (std::size_t j = 0; j < misses; ++j) {
+            const u32 i = missed[j];
+            u32* slot = table.find(homes[i], at(i));
+            const u32 is_new = (*slot & 1) ^ 1;
+            if (numbered) numbers[i] = slot[table.format.lanes] |= static_cast<u32>(size) & -is_new;
+            table.format.store(slot, at(i));
+            *fresh = offset + i;
+            fresh += is_new;
+            size += is_new;
+        }
+        size_ = size;
     }
 
     SEMPER_SHARED void grow(std::size_t keys, u32 lanes) {
         const shape old = shape_;
         shape next = old;
-        next.format.lanes = std::max(lanes, old.format.lanes);
-        next.slot = next.format.lanes + (numbered_ ? 1 : 0);
-        next.starts = 0;
-        for (u32 lane = 0; lane + next.slot <= 16; lane += next.slot) next.starts |= u32{1} << lane;
+        lanes = std::max(lanes, old.format.lanes);
+        next.set_format({lanes}, lanes + (numbered_ ? 1 : 0));
 
         // Keys a bucket, in tenths: the fewer its slots, the sooner it overflows.
-        const std::size_t load = 16 / next.slot * 9 - 8;
+        // Near the limit on memory, the table takes small steps and fills up further.
         const std::size_t bytes = memory_.size();
-        const std::size_t step = bytes < block::huge_page / 2        ? 3 * bytes
-                                 : memory_.payer().can_afford(bytes) ? bytes / 2
-                                                                     : bytes / 16;
+        const bool is_tight = bytes >= block::huge_page && !memory_.payer().can_afford(bytes);
+        const std::size_t load = is_tight ? 16 / next.slot * 9 - 3 : 16 / next.slot * 8 - 7;
+        const std::size_t step = is_tight ? bytes / 8 : bytes < block::huge_page / 2 ? 3 * bytes : bytes / 2;
         const std::size_t wanted = std::max(bytes + step, (keys * 10 / load + 32) * 64);
         buffer<u8> filled(memory_.payer(), (wanted + (wanted < block::huge_page ? 0 : block::huge_page)) / 64, 0);
 
