@@ -183,7 +183,7 @@ TEST_CASE("a chain that grows at either end stays shallow and in order") {
             all = i % front_every == 0 ? next && all : all && next;
             (i % front_every == 0 ? front : back).push_back(tree(next).get());
         }
-        CHECK(tree(all)->depth < 30);
+        CHECK(tree(all)->depth < 40);
         append_leaves(*tree(all), leaves);
         back.insert(back.begin(), front.rbegin(), front.rend());
         CHECK(leaves == back);

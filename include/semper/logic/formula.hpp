@@ -76,38 +76,51 @@ inline constexpr bool is_plain_invariant = lifted<P>::is_invariant;
 template <class P>
 inline constexpr bool may_defer = lifted<P>::has_text;
 
+/// An expression that is a tree already.
+class built_expression : public formula_expression {
+public:
+    static constexpr bool has_text = true;
+
+    explicit built_expression(node_ptr tree) : tree_(within_limits(std::move(tree))) {}
+
+    // A move copies, so that it leaves no formula that means nothing.
+    built_expression(const built_expression&) = default;
+    built_expression(built_expression&& other) noexcept { tree_ = other.tree_; }
+    built_expression& operator=(const built_expression&) = default;
+    ~built_expression() = default;
+
+    template <class Model>
+    node_ptr build() const {
+        return tree_;
+    }
+
+    template <class Traits>
+    friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                                        const built_expression& f) {
+        return out << detail::to_text(*f.tree_);
+    }
+
+private:
+    node_ptr tree_;
+};
+
 }  // namespace detail
 
 /// Any formula about `Model`. Copies are cheap, and share their parts.
 template <class Model>
-class formula : public formula_expression {
+class formula : public detail::built_expression {
 public:
-    static constexpr bool has_text = true;
-
     template <detail::operand P>
-    formula(const P& property) : tree_(detail::to_node<Model>(property)) {}
-    explicit formula(detail::node_ptr tree) : tree_(detail::within_limits(std::move(tree))) {}
-
-    // There is no move, which would leave a formula that means nothing.
-    formula(const formula&) = default;
-    formula& operator=(const formula&) = default;
-    ~formula() = default;
+    formula(const P& property) : built_expression(detail::to_node<Model>(property)) {}
+    explicit formula(detail::node_ptr tree) : built_expression(std::move(tree)) {}
 
     template <class Other>
     detail::node_ptr build() const {
         static_assert(std::same_as<typename Other::state, typename Model::state> &&
                           std::same_as<typename Other::action, typename Model::action>,
                       "semper: this formula<Model> is about other states or actions, so build one for this model");
-        return tree_;
+        return built_expression::build<Other>();
     }
-
-    template <class Traits>
-    friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const formula& f) {
-        return out << detail::to_text(*f.tree_);
-    }
-
-private:
-    detail::node_ptr tree_;
 };
 
 }  // namespace semper

@@ -22,7 +22,8 @@ SEMPER_COLD inline u64 edit_distance(std::string_view a, std::string_view b) {
         for (std::size_t j = 0; j < width; ++j) {
             u64 least = i + j;
             if (i > 0 && j > 0)
-                least = std::min(std::min(cell(i - 1, j), cell(i, j - 1)) + 1, cell(i - 1, j - 1) + !alike(i, j));
+                least =
+                    std::min(std::min(cell(i - 1, j), cell(i, j - 1)) + 1, cell(i - 1, j - 1) + (alike(i, j) ? 0 : 1));
             if (i > 1 && j > 1 && alike(i, j - 1) && alike(i - 1, j)) least = std::min(least, cell(i - 2, j - 2) + 1);
             cell(i, j) = least;
         }

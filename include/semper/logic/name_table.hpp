@@ -38,9 +38,7 @@ public:
     }
 
     /// The same for an object's identity.
-    u32 add_address(const void* address) {
-        return add({static_cast<const char*>(static_cast<const void*>(&address)), sizeof address});
-    }
+    u32 add_address(const void* address) { return add({reinterpret_cast<const char*>(&address), sizeof address}); }
 
 private:
     [[nodiscard]] SEMPER_SHARED std::size_t slot_of(std::string_view name) const {

@@ -8,7 +8,6 @@
 #include <semper/logic/parser.hpp>
 #include <semper/logic/vocabulary.hpp>
 
-#include <iosfwd>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -48,32 +47,6 @@ node_ptr bind_text(std::string_view text, const Model& model) {
     return parse_tree(text, {schemas_of(model)});
 }
 
-/// What `parse(text)` gives: a formula for any model.
-class text_expression : public formula_expression {
-public:
-    static constexpr bool has_text = true;
-
-    explicit text_expression(std::string_view text) : tree_(defer(text, nullptr)) {}
-    // As with `formula`, there is no move.
-    text_expression(const text_expression&) = default;
-    text_expression& operator=(const text_expression&) = default;
-    ~text_expression() = default;
-
-    template <class Model>
-    [[nodiscard]] node_ptr build() const {
-        return tree_;
-    }
-
-    template <class Traits>
-    friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
-                                                        const text_expression& f) {
-        return out << detail::to_text(*f.tree_);
-    }
-
-private:
-    node_ptr tree_;
-};
-
 }  // namespace detail
 
 /// Names for predicates, to use in text. A name that is taken, reserved or no word is a `std::invalid_argument`.
@@ -82,9 +55,12 @@ class propositions {
 public:
     propositions() = default;
     propositions(const propositions& other)
-        : names_(other.names_ ? new detail::declared_names(*other.names_) : nullptr) {}
+        : names_(other.names_ ? std::make_shared<detail::declared_names>(*other.names_) : nullptr) {}
     propositions(propositions&&) noexcept = default;
-    propositions& operator=(const propositions& other) { return *this = propositions(other); }
+    propositions& operator=(const propositions& other) {
+        if (this != &other) *this = propositions(other);
+        return *this;
+    }
     propositions& operator=(propositions&&) noexcept = default;
     ~propositions() = default;
 
@@ -107,7 +83,7 @@ public:
 
 private:
     propositions& add(std::string_view name, const std::shared_ptr<const detail::atom>& test) {
-        if (!names_) names_.reset(new detail::declared_names);
+        if (!names_) names_ = std::make_shared<detail::declared_names>();
         names_->add(name, test);
         return *this;
     }
@@ -116,7 +92,9 @@ private:
 };
 
 /// Throws `parse_error` if the syntax is wrong. Names are looked up when the formula is checked against a model.
-[[nodiscard]] inline detail::text_expression parse(std::string_view text) { return detail::text_expression(text); }
+[[nodiscard]] inline detail::built_expression parse(std::string_view text) {
+    return detail::built_expression(detail::defer(text, nullptr));
+}
 
 /// The same, and the text may use the names that `names` has now.
 template <class Model>

@@ -92,7 +92,7 @@ private:
         if (waiting_.empty() || waiting_.back().what != op::negation) return;
         u32 after = at_;
         while (tokens_.is_one_of(after, "w0\"+-.:([") &&
-               !(after > at_ && tokens_.kind(after) == symbol::word && !tokens_.is_one_of(after - 1, "+-.:")))
+               (after == at_ || tokens_.kind(after) != symbol::word || tokens_.is_one_of(after - 1, "+-.:")))
             after = tokens_.is_one_of(after, "([") ? tokens_[after].partner + 1 : after + 1;
         if (tokens_.kind(after) == symbol::relation)
             tokens_.fail(at_ - 1, {"tools disagree on whether this negates the comparison or its left side; put "
@@ -118,7 +118,7 @@ private:
         while (const keyword* each = operator_in(word, run)) run += each->word.size();
         const bool is_whole = run == word.size() && begins_operand(at_ + 1);
         if (is_whole) accept_operator(nullptr);
-        else if (tokens_.kind(at_ + 1) == '[' || tokens_.kind(at_ + 1) == '-') run = 0;
+        else if (tokens_.is_one_of(at_ + 1, "([-")) run = 0;
         else run = atoms_.operators_before_atom(at_);
         if (run == 0) refuse_negated_comparison();
         for (std::size_t i = 0; i < run; i += operator_in(word, i)->word.size())

@@ -87,6 +87,14 @@ struct node {
     std::shared_ptr<const detail::atom> atom;
     /// For `deferred`, whose one operand is the text as far as it can be read without a model.
     std::shared_ptr<const deferred_text> text;
+
+    node() = default;
+    node(const node&) = default;
+    node& operator=(const node&) = default;
+    /// The vector's own destructor would take half as much stack again for each level, at -O0.
+    ~node() {
+        for (node_ptr& each : operands) const node_ptr released = std::move(each);
+    }
 };
 
 inline bool is_chain(op what) { return what == op::conjunction || what == op::disjunction; }
@@ -159,7 +167,10 @@ SEMPER_COLD inline void group_pair(op what, std::vector<node_ptr>& operands) {
     u64 least = ~u64{0};
     for (std::size_t i = 0; i + 1 < operands.size(); ++i) {
         const u64 a = operands[i]->size, b = operands[i + 1]->size;
-        const u64 cost = (std::max(a, b) << 8) / std::min(a, b);
+        // An operand between two larger ones would never find its like, so it joins the smaller of them at once.
+        const bool is_stranded = (i > 0 && a <= b && b <= operands[i - 1]->size) ||
+                                 (i + 2 < operands.size() && b <= a && a <= operands[i + 2]->size);
+        const u64 cost = is_stranded ? 0 : (std::max(a, b) << 8) / std::min(a, b);
         if (cost >= least) continue;
         least = cost;
         best = i;

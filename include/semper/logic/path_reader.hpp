@@ -1,0 +1,172 @@
+// Turns a path in text, such as `workers[0].at`, into steps through a type.
+#pragma once
+
+#include <semper/core/schema.hpp>
+#include <semper/core/text.hpp>
+#include <semper/logic/atoms.hpp>
+#include <semper/logic/comparison.hpp>
+#include <semper/logic/name_search.hpp>
+#include <semper/logic/numbers.hpp>
+#include <semper/logic/tokens.hpp>
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace semper::detail {
+
+/// The name of a whole state or action, unless one of its fields has that name.
+inline const char* root_name(atom::kind about) { return about == atom::kind::state ? "state" : "action"; }
+
+/// The type of what a word names at the start of a path, or null.
+SEMPER_COLD inline const schema* find_root(name_search& word, const schema& root, atom::kind about) {
+    const schema& type = unwrapped(root);
+    const u32 field = type.kind() == value_kind::record ? word.child_of(type) : none;
+    if (field != none) return &type.child(field);
+    return word.offer(root_name(about)) ? &root : nullptr;
+}
+
+/// The end of a message about a field that `type` seems to lack.
+inline const char* note_on(const schema& type) {
+    return type.kind() != value_kind::opaque
+               ? ""
+               : " (text cannot see into this type; name a predicate in semper::propositions)";
+}
+
+/// The token after the word at `first`, or after the last word of `a::b::c`.
+SEMPER_SHARED inline u32 name_end(const token_list& tokens, u32 first) {
+    while (tokens.kind(first + 1) == symbol::scope) first += 2;
+    return first + 1;
+}
+
+/// Of the scopes before a name only the last counts, since a schema knows no other.
+SEMPER_SHARED inline name_search search_for(const token_list& tokens, u32 first) {
+    const u32 last = name_end(tokens, first) - 1;
+    return name_search(tokens.text(last), last == first ? std::string_view() : tokens.text(last - 2));
+}
+
+/// Adds steps to one atom.
+class path_reader {
+public:
+    SEMPER_COLD path_reader(token_list& source, atom::kind about, const schema& root, std::string_view text)
+        : tokens(source), made(new comparison_atom(about, root)), keeper(share(made)) {
+        append(made->text, {text});
+    }
+
+    [[nodiscard]] node_ptr result() const { return make_node(keeper); }
+
+protected:
+    using step = path_step::kind;
+
+    SEMPER_SHARED path_step& add(step what, wide_integer value = 0) {
+        if (what != step::part && what != step::integer) made->has_fixed_offsets = false;
+        made->steps.push_back({what, false, on_right, 0, 0, value});
+        return made->steps.back();
+    }
+
+    SEMPER_COLD void add_string(step what, u32 string) {
+        const std::string_view text = tokens.text(string);
+        path_step& added = add(what);
+        added.text_start = static_cast<u32>(made->strings.size() + 1);
+        added.text_length = static_cast<u32>(text.size() - 2);
+        append(made->strings, {text});
+    }
+
+    [[nodiscard]] bool is_field(u32 term) const {
+        name_search word(tokens.text(term));
+        return tokens.kind(term + 1) != symbol::scope && find_root(word, *made->root, made->about) != nullptr;
+    }
+
+    SEMPER_COLD const schema& open(const schema& outer) {
+        const schema* type = &outer;
+        is_optional = is_wrapper(outer);
+        for (; is_wrapper(*type); type = &type->child(0)) add(step::element);
+        return *type;
+    }
+
+    /// Goes into a field, an element or an alternative.
+    SEMPER_COLD const schema& enter(const schema& type, std::size_t index) {
+        const bool is_sequence = type.kind() == value_kind::sequence;
+        if (type.kind() == value_kind::variant) add(step::alternative, index);
+        else add(is_sequence && type.fixed_size() == schema::npos ? step::element : step::part, index);
+        if (!type.has_fixed_offsets()) made->has_fixed_offsets = false;
+        return type.child(is_sequence ? 0 : index);
+    }
+
+    /// Adds the steps of a path, and gives the type that it leads to. For `.size` and `.has_value` it adds the step
+    /// that reads as well, and gives null.
+    SEMPER_COLD const schema* walk(u32 path) {
+        if (tokens.kind(path) != symbol::word || !is_field(path)) {
+            name_search word(tokens.text(path));
+            word.start_suggesting();
+            find_root(word, *made->root, made->about);
+            tokens.fail(path,
+                        {"the ", root_name(made->about), " has no field ",
+                         tokens.quoted(path, name_end(tokens, path) - path), word.suggestion(), note_on(*made->root)});
+        }
+        const schema* type = &open(*made->root);
+        if (const u32 field = name_search(tokens.text(path)).child_of(*type);
+            field != none && type->kind() == value_kind::record)
+            type = &open(enter(*type, field));
+        for (u32 i = path + 1; i < tokens[path].partner;) {
+            const bool is_index = tokens.kind(i) == '[';
+            if (type == nullptr && tokens.kind(i) == '(') i += 2;
+            else if (type == nullptr || tokens.kind(i) == '(') tokens.expected(i, "the end of the path");
+            else {
+                type = is_index ? &index(*type, path, i) : member(*type, path, i + 1);
+                if (type != nullptr) type = &open(*type);
+                i = is_index ? tokens[i].partner + 1 : i + 2;
+            }
+        }
+        return type;
+    }
+
+    token_list& tokens;
+    comparison_atom* made;
+    std::shared_ptr<const atom> keeper;
+    bool on_right = false;     // the side of the term that is being read
+    bool is_optional = false;  // whether its path so far ends in an optional or a pointer
+
+private:
+    SEMPER_COLD const schema* member(const schema& type, u32 path, u32 name) {
+        const std::string_view text = tokens.text(name);
+        name_search word(text);
+        if (const u32 child = word.child_of(type); child != none) return &enter(type, child);
+        const bool has_size =
+            type.kind() >= value_kind::text && type.kind() <= value_kind::map && type.kind() != value_kind::record;
+        if (text == "has_value" || (has_size && text == "size")) {
+            add(text == "size" ? step::size : step::presence);
+            return nullptr;
+        }
+        word.start_suggesting();
+        word.child_of(type);
+        if (has_size) word.offer("size");
+        tokens.fail(name, {tokens.quoted(path, name - 1 - path), " has no one part named ", tokens.quoted(name),
+                           word.suggestion(), note_on(type)});
+    }
+
+    SEMPER_COLD const schema& index(const schema& type, u32 path, u32 bracket) {
+        const bool is_negative = tokens.kind(bracket + 1) == '-';
+        const u32 key = bracket + (is_negative ? 2 : 1);
+        const char kind = tokens.kind(key);
+        const wide_integer number = kind == symbol::number ? (is_negative ? -1 : 1) * integer_at(tokens, key) : 0;
+        const std::string owner = tokens.quoted(path, bracket - path);
+        if (type.kind() == value_kind::map) {
+            const schema& keys = type.child(0);
+            const named_value named = search_for(tokens, key).value_of(keys);
+            if (kind == symbol::string && keys.kind() == value_kind::text) add_string(step::entry, key);
+            else if (keys.is_integral() && (kind == symbol::number || named.matches == 1))
+                add(step::entry, number + named.value);
+            else tokens.fail(key, {tokens.quoted(key), " cannot be a key of ", owner});
+            return type.child(1);
+        }
+        if (type.kind() != value_kind::sequence && type.kind() != value_kind::record)
+            tokens.fail(bracket, {owner, " is no array, tuple or map, so it takes no index"});
+        if (kind != symbol::number || number < 0) tokens.fail(key, {"an index must be a number, from 0 up"});
+        const std::size_t size = type.kind() == value_kind::record ? type.child_count() : type.fixed_size();
+        if (number >= size) tokens.fail(key, {"the index is too large for ", owner, ", which has at most ", size});
+        return enter(type, static_cast<std::size_t>(number));
+    }
+};
+
+}  // namespace semper::detail
