@@ -4,8 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 
-/// Code that runs once a check or less. It is compiled once and for size, which keeps users' builds short.
+/// Code that runs once a check or less. It is compiled once and with little effort, which keeps users' builds short.
+#if defined(__OPTIMIZE__) && !defined(__clang__)
+#define SEMPER_COLD [[gnu::cold, gnu::noinline, gnu::optimize("O1")]]
+#else
 #define SEMPER_COLD [[gnu::cold, gnu::noinline]]
+#endif
 /// Code that is called often, but from so many places that copies of it would only lengthen users' builds.
 #define SEMPER_SHARED [[gnu::noinline]]
 /// Code in an inner loop, which must not cost a call even at -O0.

@@ -35,6 +35,24 @@ constexpr bool is_plain_data() {
     return is_plain_as<T, form_of<T>>();
 }
 
+template <class T>
+constexpr bool is_flat_data();
+
+template <class... Part>
+constexpr bool are_flat(part_types<Part...>) {
+    return ((!std::is_const_v<Part> && is_flat_data<std::remove_cv_t<Part>>()) && ...);
+}
+
+/// Whether the object's bytes would be plain data but for padding.
+template <class T>
+constexpr bool is_flat_data() {
+    constexpr type_form form = form_of<T>;
+    if constexpr (is_plain_data<T>()) return true;
+    else if constexpr (form == type_form::record || form == type_form::array)
+        return std::is_trivially_copyable_v<T> && are_flat(parts_of<T, form>{});
+    else return false;
+}
+
 /// The forms whose image is always a number in a pool.
 constexpr bool is_pooled_form(type_form form) { return form >= type_form::pointer; }
 

@@ -38,6 +38,15 @@ SEMPER_INLINE void copy_bytes(void* to, const void* from, std::size_t count) {
     }
 }
 
+/// In pieces, because compilers clear 100 bytes at once with an instruction that is slow to start.
+SEMPER_INLINE void zero_words(u64* at, std::size_t count) {
+    for (; count > 8; at += 8, count -= 8) {
+        std::memset(at, 0, 64);
+        asm("" : "+r"(at));  // or they would join the pieces again
+    }
+    std::memset(at, 0, 8 * count);
+}
+
 class value_pools;
 
 struct image_writer {
@@ -60,7 +69,7 @@ struct image_writer {
     SEMPER_INLINE u8* claim(std::size_t bytes) {
         const std::size_t words = (bytes + 7) / 8;
         if (!has_room(words)) return nullptr;
-        std::memset(next, 0, 8 * words);
+        zero_words(next, words);
         next += words;
         return reinterpret_cast<u8*>(next - words);
     }

@@ -3,10 +3,12 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/image_layout.hpp>
+#include <semper/core/image_writer.hpp>
 
 #include <cstring>
 #include <new>
 #include <type_traits>
+#include <utility>
 
 namespace semper::detail {
 
@@ -35,8 +37,44 @@ template <class T>
 concept is_truly_assignable = std::is_trivially_copy_assignable_v<T> || (survey<T> & within::no_assignment) == 0;
 
 template <class T>
+SEMPER_SHARED void assign(T& into, const T& from) {
+    into = from;
+}
+
+/// A search copies each state over a similar one. Short vectors then need no more than their bytes copied, which
+/// takes a fraction of the time of the library's assignment.
+template <class T>
+SEMPER_INLINE void assign_by_parts(T& into, const T& from) {
+    constexpr type_form form = form_of<T>;
+    if constexpr (std::is_trivially_copyable_v<T>) {
+        into = from;
+    } else if constexpr (form == type_form::record) {
+        auto&& targets = members_of<form>(into);
+        auto&& sources = members_of<form>(from);
+        [&]<std::size_t... I>(std::index_sequence<I...>) __attribute__((always_inline)) {
+            (assign_by_parts(member_at<form, I>(targets), member_at<form, I>(sources)), ...);
+        }(part_indices<T, form>{});
+    } else if constexpr (form == type_form::array) {
+        for (std::size_t i = 0; i < array_length<T>; ++i) assign_by_parts(into[i], from[i]);
+    } else if constexpr (form == type_form::sequence && requires { requires is_plain_run<T> || has_bit_words<T>; }) {
+        if (into.size() != from.size()) assign(into, from);
+        else if constexpr (has_bit_words<T>)
+            copy_bytes(into.begin()._M_p, from.begin()._M_p, (from.size() + 63) / 64 * 8);
+        else copy_bytes(into.data(), from.data(), from.size() * sizeof(typename T::value_type));
+    } else {
+        into = from;
+    }
+}
+
+template <class T>
+SEMPER_SHARED void assign_quickly(T& into, const T& from) {
+    if (erased_address(into) != erased_address(from)) assign_by_parts(into, from);
+}
+
+template <class T>
 SEMPER_INLINE void overwrite(T& into, const T& from) {
-    if constexpr (is_truly_assignable<T>) into = from;
+    if constexpr (std::is_trivially_copy_assignable_v<T>) into = from;
+    else if constexpr (is_truly_assignable<T>) assign_quickly(into, from);
     else reconstruct(into, from);
 }
 

@@ -26,7 +26,7 @@ struct portable_bits {
 /// The same for any mask. Assembly, unlike the intrinsics, can be inlined into code that is shared with the twin.
 struct native_bits {
     SEMPER_INLINE static u64 extract(u64 word, u64 mask) {
-        asm("pext {%2, %1, %0|%0, %1, %2}" : "=r"(word) : "r"(word), "r"(mask));
+        asm("pext {%2, %1, %0|%0, %1, %2}" : "=r"(word) : "r"(word), "rm"(mask));
         return word;
     }
     SEMPER_INLINE static u64 deposit(u64 bits, u64 mask) {

@@ -20,13 +20,19 @@ public:
 
     [[nodiscard]] SEMPER_INLINE std::size_t size() const { return size_; }
     [[nodiscard]] SEMPER_INLINE std::size_t stride() const { return stride_; }
-    [[nodiscard]] SEMPER_INLINE u64* row(std::size_t i) { return words_.data() + i * stride_; }
-    [[nodiscard]] SEMPER_INLINE const u64* row(std::size_t i) const { return words_.data() + i * stride_; }
+    [[nodiscard]] SEMPER_INLINE u64* row(std::size_t i) { return rows_ + i * stride_; }
+    [[nodiscard]] SEMPER_INLINE const u64* row(std::size_t i) const { return rows_ + i * stride_; }
     std::span<const u64> operator[](std::size_t i) const { return {row(i), stride_}; }
 
     /// Rows are kept if the stride stays the same. New rows are not initialised.
     SEMPER_INLINE void reshape(std::size_t size, std::size_t stride) {
         words_.resize(size * stride + slack);
+        borrow(words_.data(), size, stride);
+    }
+
+    /// Stands for rows that lie elsewhere, with `slack` after them.
+    SEMPER_INLINE void borrow(u64* rows, std::size_t size, std::size_t stride) {
+        rows_ = rows;
         size_ = size;
         stride_ = stride;
     }
@@ -38,6 +44,7 @@ public:
 
 private:
     buffer<u64> words_;
+    u64* rows_ = nullptr;
     std::size_t size_ = 0, stride_ = 0;
 };
 

@@ -24,10 +24,10 @@ public:
     /// The keys are valid until the next call of any function.
     SEMPER_SHARED key_batch encode(const image_batch& images) {
         const std::size_t count = images.size();
-        columns_.resize(packing.columns() * count);
+        columns_.resize(packing.columns() * count + 1);
         packing.pack(images, columns_.data());
-        if (packing.columns() > 2) compress(count);
-        return {columns_.data(), columns_.data() + count, count};
+        const u64 high = packing.columns() > 2 ? compress(count) : packing.high_bits();
+        return {columns_.data(), columns_.data() + count, count, key_format::lanes_for(high)};
     }
 
     /// Room for keys to decode: `count` low words, then as many high ones.
@@ -54,25 +54,28 @@ private:
         return static_cast<u32>((k.low >> 16 * place & 0xFFFF) | (high & 0xFF) << 16 | (high >> 32 & 0xFF) << 24);
     }
 
-    SEMPER_SHARED void compress(std::size_t count) {
+    /// Returns the keys' high words, all together.
+    SEMPER_SHARED u64 compress(std::size_t count) {
         u64* const value = columns_.data();
         numbers_.resize(columns_.size());
         if (zeros_.size() < columns_.size()) zeros_.resize(columns_.size(), 0);
         const u32* const number = numbers_.data();
         for (std::size_t width = packing.columns();; width /= 2) {
-            parts_.insert({value, zeros_.data(), width * count}, fresh_, numbers_.data());
+            parts_.insert({value, zeros_.data(), width * count, 2}, fresh_, numbers_.data());
             if (width == 4) break;
             for (std::size_t c = 0; c < width / 2; ++c)
                 for (std::size_t i = 0; i < count; ++i)
                     value[c * count + i] =
                         2 * number[2 * c * count + i] + 1 + (u64{number[(2 * c + 1) * count + i]} << 32);
         }
+        u64 high = 0;
         for (std::size_t i = 0; i < count; ++i) {
             const key a = spread(2 * number[i] + 1, 0), b = spread(number[count + i], 1),
                       c = spread(number[2 * count + i], 2), d = spread(number[3 * count + i], 3);
             value[i] = a.low | b.low | c.low | d.low;
-            value[count + i] = a.high | b.high | c.high | d.high;
+            high |= value[count + i] = a.high | b.high | c.high | d.high;
         }
+        return high;
     }
 
     SEMPER_SHARED void expand(std::size_t count) {

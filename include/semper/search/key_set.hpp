@@ -28,9 +28,7 @@ public:
     /// Adds keys. Leaves the positions of the new ones in `fresh`, and each key's number in `numbers` if numbered.
     SEMPER_SHARED void insert(key_batch keys, buffer<u32>& fresh, u32* numbers) {
         if (numbered_ && size_ + keys.size >= none / 2) throw limit_reached{limit::numbers};
-        u64 high = 0;
-        for (std::size_t i = 0; i < keys.size; ++i) high |= keys.high[i];
-        if (key_format::lanes_for(high) > format_.lanes) widen({key_format::lanes_for(high)});
+        if (keys.lanes > format_.lanes) widen({keys.lanes});
         table_.reserve(keys.size, format_.lanes);
         list_.reserve(list_.size() + keys.size * format_.lanes);
         fresh.resize(keys.size);

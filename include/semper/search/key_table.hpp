@@ -29,6 +29,7 @@ struct key {
 struct key_batch {
     const u64 *low, *high;
     std::size_t size;
+    u32 lanes;  ///< Enough for each of them.
 
     SEMPER_INLINE key operator[](std::size_t i) const { return {low[i], high[i]}; }
 };
@@ -80,7 +81,7 @@ public:
     SEMPER_SHARED std::size_t insert(key_batch keys, u32* fresh, u32* numbers) {
         const std::size_t before = size_;
         for (std::size_t first = 0; first < keys.size; first += chunk) {
-            const key_batch part{keys.low + first, keys.high + first, std::min(chunk, keys.size - first)};
+            const key_batch part{keys.low + first, keys.high + first, std::min(chunk, keys.size - first), keys.lanes};
             u32* const out = fresh + (size_ - before);
             const auto offset = static_cast<u32>(first);
             if (shape_.format.lanes > 2) place<0, 0>(part, offset, out, numbered_ ? numbers + first : nullptr);
@@ -149,9 +150,8 @@ private:
     SEMPER_SHARED void place(key_batch keys, u32 offset, u32* fresh, u32* numbers) {
         shape table = shape_;
         if constexpr (Lanes != 0) table.set_format({Lanes}, Slot);
-        const auto at = [&](std::size_t i) __attribute__((always_inline)) {
-            return key{keys.low[i], Lanes == 2 ? 0 : keys.high[i]};
-        };
+        const auto at = [&](std::size_t i)
+                            __attribute__((always_inline)) { return key{keys.low[i], Lanes == 2 ? 0 : keys.high[i]}; };
         const bool numbered = table.slot > table.format.lanes;
         const u32 last_start = u32{1} << (31 - __builtin_clz(table.starts));
         u32* homes[chunk];
@@ -172,7 +172,8 @@ private:
         for (std::size_t j = 0; j < misses; ++j) {  // past a full bucket that surely lacks the key
             const u32 i = missed[j];
             u32* line = homes[i];
-            const u32 stops = (equal_lanes(line, static_cast<u32>(keys.low[i])) & table.starts) | ((line[__builtin_ctz(last_start)] & 1) ^ 1);
+            const u32 stops = (equal_lanes(line, static_cast<u32>(keys.low[i])) & table.starts) |
+                              ((line[__builtin_ctz(last_start)] & 1) ^ 1);
             const std::size_t skip = stops == 0 ? 16 : 0;
             __builtin_prefetch(line + skip);
             __builtin_prefetch(line + 2 * skip);

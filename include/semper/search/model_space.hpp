@@ -5,9 +5,11 @@
 #include <semper/core/codec.hpp>
 #include <semper/core/model.hpp>
 #include <semper/core/schema_of.hpp>
+#include <semper/search/padding.hpp>
 #include <semper/search/space.hpp>
 #include <semper/search/step.hpp>
 
+#include <cstring>
 #include <memory>
 
 namespace semper::detail {
@@ -17,12 +19,15 @@ class model_space final : public space {
     using state = typename Model::state;
     using action = typename Model::action;
     using state_codec = codec<state>;
+    static constexpr std::size_t image_words =
+        is_flat_data<state>() ? (sizeof(state) + 7) / 8 : state_codec::fixed_words;
 
 public:
     model_space(const Model& of, budget& payer)
-        : space(payer, object_type_of<state>, object_type_of<action>, state_codec::fixed_words,
-                state_codec::has_own_identity),
-          model_(of), codec_(payer) {
+        : space(payer, object_type_of<state>, object_type_of<action>, image_words,
+                state_codec::has_own_identity || state_codec::has_pools),
+          model_(of), codec_(payer), padding_(payer) {
+        if constexpr (is_flat_data<state>() && !is_plain_data<state>()) padding_.find(codec_);
         if constexpr (state_codec::has_pools) payer.watch_process();
     }
 
@@ -63,19 +68,24 @@ private:
 
     std::size_t write_images(const void* states, std::size_t count, u64* out, std::size_t room) override {
         const auto* from = static_cast<const state*>(states);
-        constexpr std::size_t words = state_codec::fixed_words;
-        if constexpr (words == 0) return codec_.encode(*from, out, room);
-        for (std::size_t i = 0; words != 0 && i < count; ++i) codec_.encode(from[i], out + i * words, words);
-        return words;
+        if constexpr (image_words == 0) return codec_.encode(*from, out, room);
+        else if constexpr (!is_flat_data<state>())
+            for (std::size_t i = 0; i < count; ++i) codec_.encode(from[i], out + i * image_words, image_words);
+        else if constexpr (!is_plain_data<state>()) padding_.clear(out, count, image_words);
+        return image_words;
     }
 
     void read_images(const u64* images, std::size_t count, void* states) override {
-        for (std::size_t i = 0; i < count; ++i)
-            codec_.decode(images + i * state_codec::fixed_words, static_cast<state*>(states)[i]);
+        for (std::size_t i = 0; i < count; ++i, images += image_words) {
+            if constexpr (is_flat_data<state>())
+                std::memcpy(static_cast<char*>(states) + i * sizeof(state), images, sizeof(state));
+            else codec_.decode(images, static_cast<state*>(states)[i]);
+        }
     }
 
     const Model& model_;
     state_codec codec_;
+    padding padding_;
 };
 
 }  // namespace semper::detail

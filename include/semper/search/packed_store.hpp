@@ -115,14 +115,14 @@ private:
         coder_ = std::move(coder);
         keys_ = std::move(keys);
         wasted_ = 0;
-        patience_ = 4 * coder_.packing.segments() + 16 * coder_.packing.columns();
+        patience_ = coder_.packing.segments() + 4 * coder_.packing.columns();
     }
 
     budget& payer_;
     key_coder coder_;
     key_set keys_;
     std::size_t wasted_ = 0;    // since the last rewrite, in segments packed needlessly
-    std::size_t patience_ = 0;  // what rewriting one key costs, in the same unit
+    std::size_t patience_ = 0;  // for each key, in the same unit: a quarter of what rewriting it costs
     u64 generation_ = 0;
     bool numbered_, native_, folding_ = false;
 };

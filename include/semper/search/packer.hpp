@@ -28,6 +28,8 @@ public:
     [[nodiscard]] std::size_t columns() const { return columns_.size(); }
     [[nodiscard]] std::size_t words() const { return words_; }
     [[nodiscard]] std::size_t segments() const { return segments_.size(); }
+    /// The bits in use in the second column.
+    [[nodiscard]] u64 high_bits() const { return low_bits(columns_[1].used); }
     /// The segments that a tidy packer would not need.
     [[nodiscard]] std::size_t spare_segments() const { return segments_.size() - std::min(segments_.size(), tidy_); }
 
@@ -75,7 +77,8 @@ public:
         return room >= 0;
     }
 
-    /// Writes `columns()` columns, one after the other, each with a word for each image. No image may have strays.
+    /// Writes `columns()` columns, one after the other, each with a word for each image, and may write one more word.
+    /// No image may have strays.
     void pack(const image_batch& images, u64* out) const {
         if (native_) pack_native(images, out);
         else pack_with<portable_bits>(images, out);
@@ -96,6 +99,7 @@ private:
         u64 start;  // what packing begins with: bit 0, and the first image's bits, which thus cancel
         u32 used;
     };
+    using two_words = u64 __attribute__((vector_size(16), aligned(8), may_alias));
     using four_words = u64 __attribute__((vector_size(32), aligned(8), may_alias));
 
     SEMPER_COLD void lengthen(std::size_t words) {
@@ -137,21 +141,36 @@ private:
         }
     }
 
-    /// Goes down the batch once for each two segments, whose masks and shifts then stay in registers.
+    /// Goes down the batch once for each few segments of a column, whose masks and shifts then stay in registers.
     template <class Bits>
     SEMPER_INLINE void pack_with(const image_batch& images, u64* out) const {
-        const std::size_t count = images.size(), stride = images.stride();
+        const std::size_t count = images.size();
         for (std::size_t c = 0; c < columns_.size(); ++c) {
-            const u64 start = columns_[c].start;
-            for (std::size_t i = 0; i < count; ++i) out[c * count + i] = start;
+            const two_words start = {columns_[c].start, columns_[c].start};
+            for (std::size_t i = 0; i < count; i += 2) *reinterpret_cast<two_words*>(out + c * count + i) = start;
         }
         for (const segment *at = segments_.begin(), *end = segments_.end(); at != end;) {
-            const segment a = *at++;
-            const segment b = at != end && at->column == a.column ? *at++ : segment{};
-            const u64* row = images.row(0);
-            for (u64 *k = out + a.column * count, *last = k + count; k != last; ++k, row += stride)
-                *k ^= Bits::extract(row[a.word], a.mask) << a.shift ^ Bits::extract(row[b.word], b.mask) << b.shift;
+            const auto shares = [&](std::ptrdiff_t i) { return end - at > i && at[i].column == at->column; };
+            u64* const column_out = out + at->column * count;
+            if (shares(1) && shares(2) && shares(3)) at = add_segments<Bits, 4>(at, images, column_out);
+            else if (shares(1)) at = add_segments<Bits, 2>(at, images, column_out);
+            else at = add_segments<Bits, 1>(at, images, column_out);
         }
+    }
+
+    template <class Bits, int Count>
+    SEMPER_INLINE static const segment* add_segments(const segment* first, const image_batch& images, u64* out) {
+        const segment a = first[0], b = first[1 % Count], c = first[2 % Count], d = first[3 % Count];
+        const std::size_t stride = images.stride();
+        const u64* row = images.row(0);
+        for (const u64* last = out + images.size(); out != last; ++out, row += stride) {
+            u64 bits = Bits::extract(row[a.word], a.mask) << a.shift;
+            if constexpr (Count > 1) bits ^= Bits::extract(row[b.word], b.mask) << b.shift;
+            if constexpr (Count > 2)
+                bits ^= Bits::extract(row[c.word], c.mask) << c.shift ^ Bits::extract(row[d.word], d.mask) << d.shift;
+            *out ^= bits;
+        }
+        return first + Count;
     }
 
     template <class Bits>

@@ -25,7 +25,7 @@ struct broken_model : std::runtime_error {
 /// A batch of states, and their successors.
 struct bench {
     bench(const object_type& state, const object_type& action, budget& payer)
-        : sources(state, payer), found(state, payer), actions(action, payer), images(payer) {}
+        : sources(state, payer), found(state, payer, true), actions(action, payer), images(payer) {}
 
     objects sources, found;
     objects actions;     ///< That led to `found`, if `keeps_actions`.
@@ -76,10 +76,12 @@ public:
         if (longest_inline_ == unlimited) longest_inline_ = std::max<std::size_t>(128, 4 * stride_);
     }
 
-    /// Makes the images of `found`. Their stride never falls from one call to the next.
+    /// Makes the images of `found`, which may be those very objects. Their stride never falls from one call to the
+    /// next.
     SEMPER_INLINE void encode(bench& on) {
         if (!is_fixed_) return encode_varying(on);
-        on.images.reshape(on.found_count, stride_);
+        if (example_.type().is_its_image) on.images.borrow(on.found.as<u64>(), on.found_count, stride_);
+        else on.images.reshape(on.found_count, stride_);
         write_images(on.found[0], on.found_count, on.images.row(0), stride_);
     }
 
@@ -112,6 +114,7 @@ protected:
 
     virtual void add_initial_states(objects& out) const = 0;
     /// Returns the words that an image needs. If images vary, `count` is 1, and the image may not have fitted.
+    /// For states that are their own images, `out` is `states`.
     virtual std::size_t write_images(const void* states, std::size_t count, u64* out, std::size_t room) = 0;
     virtual void read_images(const u64* images, std::size_t count, void* states) = 0;
 

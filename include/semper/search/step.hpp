@@ -30,6 +30,11 @@ constexpr bool can_edit() {
 /// Where the next successor goes. It leaves the count on the bench, also when the model throws.
 template <class State, class Action>
 struct cursor {
+    /// One of the bench's `found`.
+    struct alignas(object_type_of<State>.is_its_image ? object_type_of<State>.alignment : alignof(State)) slot {
+        State state;
+    };
+
     SEMPER_INLINE explicit cursor(bench& target) : on(target) {
         on.found_count = 0;
         point();
@@ -42,12 +47,12 @@ struct cursor {
     }
 
     [[nodiscard]] SEMPER_INLINE std::size_t count() const {
-        return static_cast<std::size_t>(next - on.found.as<State>());
+        return static_cast<std::size_t>(next - on.found.as<slot>());
     }
 
     SEMPER_INLINE void point() {
-        next = on.found.as<State>() + on.found_count;
-        end = on.found.as<State>() + on.room();
+        next = on.found.as<slot>() + on.found_count;
+        end = on.found.as<slot>() + on.room();
         action = on.keeps_actions ? on.actions.as<Action>() + on.found_count : nullptr;
     }
 
@@ -56,7 +61,7 @@ struct cursor {
         if (next == end) [[unlikely]]
             grow(taken);
         if (action != nullptr) overwrite(*action++, taken);
-        overwrite(*next, value);
+        overwrite(next->state, value);
     }
 
     SEMPER_COLD void grow(const Action taken) {  // NOLINT(performance-unnecessary-value-param): keeps it in a register
@@ -72,7 +77,7 @@ struct cursor {
 
     bench& on;
     const State* source = nullptr;
-    State *next, *end;
+    slot *next, *end;
     Action* action;
 };
 
@@ -98,8 +103,8 @@ public:
             static_assert(!std::same_as<std::invoke_result_t<Effect&, State&>, State> || std::is_scalar_v<State>,
                           "semper: an effect's result is not used, so edit its argument, or give step the next state");
             at_.begin(action, *at_.source);
-            State* const next = at_.next;
-            static_cast<void>(effect(*next));
+            auto* const next = at_.next;
+            static_cast<void>(effect(next->state));
             at_.next = next + 1;
         }
     }
