@@ -51,9 +51,9 @@ result<Model> run_check(const Model& system, const Property& property, std::span
     budget payer(limits);
     result<Model> found;
     node_ptr& tree = found.for_report.property;
-    if constexpr (property_text<Property>) tree = bind_text(property, system);
-    else if constexpr (may_defer<Property>) tree = detail::bind(to_node<Model>(property), system);
-    else tree = to_node<Model>(property);
+    if constexpr (property_text<Property>) tree = detail::bind_text(property, system);
+    else if constexpr (may_defer<Property>) tree = detail::bind(detail::to_node<Model>(property), system);
+    else tree = detail::to_node<Model>(property);
 
     model_space<Model> erased(system, payer);
     job work(erased, found);
@@ -70,7 +70,7 @@ auto check_if_valid(const Model& system, const Property& property, std::span<con
     constexpr bool is_property = property_text<Property> || operand<Property>;
     static_assert(is_property, "semper: a property is a formula or its text; to join two lambdas, write prop(p) && q");
     if constexpr (require_model<Model>() && is_property)
-        return run_check<IsFair>(system, property, constraints, limits);
+        return detail::run_check<IsFair>(system, property, constraints, limits);
     else return outcome{};
 }
 

@@ -39,23 +39,36 @@ public:
         : space_(model), run_(run), labels_(labels), size_(run.states.size() - (run.loop != unlimited ? 1 : 0)),
           after_last_(end != ending::cut_short ? size_ - 1 : run.loop), ends_(end != ending::cut_short) {}
 
-    /// `property` is false on the trace.
+    /// Whether the trace shows `f` to be true at its start, or the condition `f` at its end.
+    SEMPER_COLD bool confirms(const node& f) { return evaluate(f)[0] == yes; }
+    SEMPER_COLD bool ends_in(const node& f) { return test(f, size_ - 1, 1)[0] == yes; }
+
+    /// `property` is false on the trace. It is the property of `out`, in the form that was searched.
     SEMPER_COLD void write(const node& property, outcome& out) {
         const node *f = &property, *trigger = nullptr;
-        std::size_t step = 0;
+        std::size_t step = 0, arose = 0;
         for (const node* part = nullptr; (part = culprit(*f, step)) != nullptr; f = part) {
             if (f->what == op::implication) trigger = f->operands[0].get();
-            else if (f->what != op::conjunction && f->what != op::all_paths) trigger = nullptr;
-            if (trigger != nullptr && part->what == op::always) {  // what matters is where the obligation arose
-                f = part;
-                break;
-            }
+            if (f->what == op::implication || trigger == nullptr) arose = step;
         }
-        if (f == &property) return;
-        out.for_report.blamed_step = step;
-        std::string& text = out.for_report.explanation = concat({"At step ", step, ", "});
-        if (trigger != nullptr) append(text, {to_text(*trigger, property), " is true, but "});
-        append(text, {to_text(*f, property), " is false", is_path_formula(*f) ? " from there on." : "."});
+        const node& whole = *out.for_report.property;
+        const bool is_awaited = f->what == op::eventually;
+        const bool is_lasting =
+            find_at_this_step(*f, [](const node& part) { return is_path_operator(part.what); }) != nullptr;
+        if (f == &property && !is_awaited) return;
+        std::string& text = out.for_report.explanation;
+        if (trigger == nullptr && step == 0 && is_lasting) {
+            text = is_awaited ? concat({"On this run, ", to_text(*f->operands[0], whole), " is never true."})
+                              : concat({"This run violates ", to_text(*f, whole), "."});
+            return;
+        }
+        out.for_report.blamed_step = arose;
+        text = concat({"At ", place(arose, has_action(trigger) || (step == arose && has_action(f))), ", "});
+        if (trigger != nullptr) append(text, {to_text(*trigger, whole), " is true, but "});
+        if (step != arose) append(text, {"at ", place(step, has_action(f)), ", "});
+        if (is_awaited) append(text, {to_text(*f->operands[0], whole), " is never true from there on."});
+        else if (is_lasting) append(text, {"the run from there violates ", to_text(*f, whole), "."});
+        else append(text, {to_text(*f, whole), " is false."});
     }
 
 private:
@@ -63,9 +76,21 @@ private:
     static constexpr u8 no = 0, open = 1, yes = 2;
     using values = buffer<u8>;
 
+    static bool has_action(const node* f) { return f != nullptr && action_at_this_step(*f) != nullptr; }
+
+    /// An action is true at the step before the line that shows it, which needs saying.
+    SEMPER_COLD std::string place(std::size_t step, bool with_action) {
+        std::string text = concat({"step ", step});
+        if (with_action && step < run_.actions.size())
+            append(text, {" (about to take ", to_text(value_ref{&space_.action_schema(), run_.actions[step]}), ")"});
+        return text;
+    }
+
     /// The operand to blame for `f` being false at `step`, which may move on; or null.
     const node* culprit(const node& f, std::size_t& step) {
         if (f.what == op::implication) return f.operands[1].get();
+        if ((f.what == op::next || f.what == op::all_next) && step + 1 < size_)
+            return evaluate(*f.operands[0])[step + 1] == no ? (++step, f.operands[0].get()) : nullptr;
         if (f.what != op::conjunction && f.what != op::always && f.what != op::all_paths && f.what != op::initially)
             return nullptr;
         for (const node_ptr& each : f.operands) {

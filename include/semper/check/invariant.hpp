@@ -16,7 +16,7 @@ SEMPER_SHARED inline void check_invariant(job& work, const node& condition, verd
     sweep search(work.with);
     const std::size_t found = search.run(true);
     if (found != unlimited) {
-        work.show(if_broken, search.route_to(found));
+        work.show(if_broken, search.route_to(found), nullptr, &condition);
         if (if_broken == verdict::holds)
             if_limits_allow([&] { search.run(false, search.progress() + states_beyond_proof); });
     } else if (search.cut() != limit::no_limit) {

@@ -44,6 +44,7 @@ public:
     expander with;
     outcome& out;
     std::unique_ptr<recording> run;  ///< The trace, if there is one.
+    node_ptr grouped;                ///< The property with its conditions grouped, if the search takes it so.
 
     [[nodiscard]] budget& payer() const { return with.model.payer(); }
 
@@ -59,19 +60,31 @@ public:
         out.stats = payer().measured();
     }
 
-    /// Gives a verdict with the trace along `way`.
-    SEMPER_COLD void show(verdict answer, const route& way, label_source* labels = nullptr) {
+    /// Gives a verdict with the trace along `way`, at whose end the condition `broken`, if any, was found false.
+    SEMPER_COLD void show(verdict answer, const route& way, label_source* labels = nullptr,
+                          const node* broken = nullptr) {
         const grace for_trace(payer());
         run = std::make_unique<recording>(with.model);
         follow_or_throw(*run, way);
         out.verdict = answer;
+        bool is_refuted = false;
         try {
             out.for_report.end = run->how_it_ends();
-            if (answer == verdict::violated)
-                explanation(with.model, *run, out.for_report.end, labels).write(*out.for_report.property, out);
         } catch (...) {  // past the violation the model may well be broken, and that changes nothing
             current_cause(payer());
         }
+        try {
+            explanation why(with.model, *run, out.for_report.end, labels);
+            const node& property = grouped ? *grouped : *out.for_report.property;
+            is_refuted =
+                broken != nullptr ? why.ends_in(*broken) : answer == verdict::violated && why.confirms(property);
+            if (answer == verdict::violated) why.write(property, out);
+        } catch (...) {  // so may a predicate that the search did not need there
+            current_cause(payer());
+        }
+        if (is_refuted)
+            throw_model_error("it is not deterministic: a predicate gave another answer when a trace was replayed",
+                              *run);
     }
 
 private:

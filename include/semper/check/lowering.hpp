@@ -38,8 +38,10 @@ public:
     SEMPER_COLD lowering(const node& property, expander& with)
         : formulas(with.model.payer()), meanings(with.model.payer()), with_(with), leaves_(with.model.payer()),
           done_(with.model.payer()), results_(with.model.payer()), placeholders_(with.model.payer()) {
-        number_of(leaves_, nullptr);
-        meanings.push_back({state_graph::terminal, false});
+        for (const u32 column : {state_graph::terminal, state_graph::labelled}) {
+            number_of(leaves_, nullptr, column);
+            meanings.push_back({column, false});
+        }
         declare(property);
     }
 
@@ -60,7 +62,7 @@ public:
     static bool is_leaf(const node& f) { return f.what == op::atom || (is_condition(f) && f.what != op::negation); }
 
 private:
-    static constexpr u32 terminal = 0;  // the first proposition
+    static constexpr u32 terminal = 0, arrived = 1;  // the first propositions; `arrived` is true in every state
 
     [[nodiscard]] budget& payer() const { return meanings.payer(); }
 
@@ -143,8 +145,10 @@ private:
     u32 branching(const node& f, bool positive, bool continues) {
         if (continues && offers_witness(f, positive)) {
             const u32 inner = visit(*f.operands[0], positive, true);
-            return is_quantifier(f.what) ? inner
-                                         : formulas.both(formulas.literal(terminal, false), formulas.next(inner));
+            if (is_quantifier(f.what)) return inner;
+            // `X true` would be simplified away, and leave the trace without the step that it is to show.
+            const u32 after = formulas.both(formulas.literal(arrived, true), inner);
+            return formulas.both(formulas.literal(terminal, false), formulas.next(after));
         }
         const u32 number = number_of(leaves_, &f, positive ? 1 : 2);
         if (number == meanings.size()) meanings.push_back({none, false});

@@ -12,6 +12,7 @@
 namespace semper::detail {
 
 inline bool is_boolean(op what) { return what >= op::negation && what <= op::initially; }
+inline bool is_path_operator(op what) { return what >= op::next && what <= op::release; }
 inline bool is_quantifier(op what) { return what == op::all_paths || what == op::some_path; }
 inline bool is_step_quantifier(op what) { return what == op::all_next || what == op::some_next; }
 
@@ -31,13 +32,16 @@ SEMPER_SHARED inline const node* find_at_this_step(const node& f, bool (*test)(c
 /// Whether `f` speaks of a run, and not of a state.
 SEMPER_SHARED inline bool is_path_formula(const node& f) {
     return find_at_this_step(f, [](const node& part) {
-               return (part.what == op::atom && part.has_action) || (part.what >= op::next && part.what <= op::release);
+               return (part.what == op::atom && part.has_action) || is_path_operator(part.what);
            }) != nullptr;
 }
 
+SEMPER_SHARED inline const node* action_at_this_step(const node& f) {
+    return find_at_this_step(f, [](const node& part) { return part.what == op::atom && part.has_action; });
+}
+
 SEMPER_COLD inline void refuse_lost_step(const node& f, const node& whole) {
-    const node* action =
-        find_at_this_step(f, [](const node& part) { return part.what == op::atom && part.has_action; });
+    const node* action = action_at_this_step(f);
     const node* branch =
         find_at_this_step(f, [](const node& part) { return part.is_ctl || is_step_quantifier(part.what); });
     if (action != nullptr && branch != nullptr)

@@ -32,8 +32,8 @@ public:
     explicit typed_trace_view(const trace<Model>& run)
         : trace_view(run.actions.size(), run.loop.value_or(unlimited)), run_(run) {}
 
-    [[nodiscard]] value_ref state(std::size_t i) const override { return element_ref(run_.states, i); }
-    [[nodiscard]] value_ref action(std::size_t i) const override { return element_ref(run_.actions, i); }
+    [[nodiscard]] value_ref state(std::size_t i) const override { return detail::element_ref(run_.states, i); }
+    [[nodiscard]] value_ref action(std::size_t i) const override { return detail::element_ref(run_.actions, i); }
 
 private:
     const trace<Model>& run_;
@@ -59,7 +59,7 @@ SEMPER_COLD inline std::string summary(const statistics& stats) {
 }
 
 /// `run` and `code` are the trace's, or null.
-SEMPER_COLD inline std::string report(const outcome& found, const trace_view* run, const std::string* code) {
+SEMPER_COLD inline std::string report_text(const outcome& found, const trace_view* run, const std::string* code) {
     const auto& notes = found.for_report;
     std::string out = concat({name_of(found.verdict), ": ", notes.property ? to_text(*notes.property) : ""});
     if (notes.constraints > 0) append(out, {", under ", counted(notes.constraints, "fairness constraint")});
@@ -73,6 +73,8 @@ SEMPER_COLD inline std::string report(const outcome& found, const trace_view* ru
         if (notes.end == ending::final_state) out += "The run ends in a final state.\n";
     }
     if (!notes.explanation.empty()) append(out, {notes.explanation, "\n"});
+    if (run == nullptr && found.verdict == verdict::violated)
+        out += "No single run can show this, so there is no trace.\n";
     if (run != nullptr) append_replay(out, *code, "Replay: semper::replay(model, result.trace->code)\n");
     for (const warning& each : found.warnings) append(out, {"Warning: ", each.message, "\n"});
     append(out, {summary(found.stats), "\n"});
@@ -80,10 +82,10 @@ SEMPER_COLD inline std::string report(const outcome& found, const trace_view* ru
 }
 
 template <class Model>
-std::string report(const result<Model>& found) {
-    if (!found.trace) return report(found, nullptr, nullptr);
+std::string report_text(const result<Model>& found) {
+    if (!found.trace) return detail::report_text(found, nullptr, nullptr);
     const typed_trace_view<Model> run(*found.trace);
-    return report(found, &run, &found.trace->code);
+    return detail::report_text(found, &run, &found.trace->code);
 }
 
 }  // namespace detail
@@ -105,7 +107,7 @@ std::ostream& operator<<(std::ostream& out, const trace<Model>& run) {
 
 template <class Model>
 std::ostream& operator<<(std::ostream& out, const result<Model>& found) {
-    return out << detail::report(found);
+    return out << detail::report_text(found);
 }
 
 }  // namespace semper

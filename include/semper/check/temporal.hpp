@@ -190,7 +190,7 @@ SEMPER_SHARED inline void check_any_property(job& work, std::span<const constrai
             if (searched) return check_invariant(work, *searched, if_broken);
         }
         for (const constraint& each : constraints) work.with.actions.add(*each.actions);
-        searched = group_conditions(property);
+        searched = work.grouped = group_conditions(property);
         if (is_path) searched = make_node(op::all_paths, searched);
         temporal_check(work, *searched, fair).run();
     });

@@ -6,6 +6,8 @@
 #include <semper/check/run_search.hpp>
 #include <semper/check/warnings.hpp>
 
+#include <algorithm>
+
 namespace semper::detail {
 
 /// Whether the left side of an implication may be true where it counts. For a condition or an action, only the states
@@ -29,6 +31,23 @@ SEMPER_COLD inline bool may_fire(const arena& in, labelling& sets, trigger which
                       false);
     search.run(false);
     return first_of(search.possible) != none;
+}
+
+/// Numbers the implications inside conditions whose left side is true in some initial state.
+SEMPER_COLD inline void list_fired_at_start(const expander& with, interner<u64>& out) {
+    space& model = with.model;
+    conditions tests(model.payer());
+    for (u32 c = 0; c < with.tests.size(); ++c) tests.add(with.tests[c]);
+    if (tests.have_all_fired()) return;  // there is none
+    bench all = model.make_bench(), batch = model.make_bench();
+    batch.keeps_actions = true;
+    model.start(all);
+    for (std::size_t first = 0; first < all.found_count; first += max_batch) {
+        space::adopt(all.found, first, std::min(max_batch, all.found_count - first), batch);
+        if (tests.need_successors()) model.expand(batch);
+        for (u32 c = 0; c < tests.size(); ++c) tests.evaluate(c, batch, low_bits(batch.source_count));
+    }
+    tests.list_fired(out);
 }
 
 SEMPER_COLD inline void warn_of_unfair_states(job& work, const arena& in, labelling& sets) {
@@ -55,8 +74,13 @@ SEMPER_COLD inline void warn_of_vacuity(job& work, const arena& in, const node& 
     labelling sets(in);
     buffer<trigger> triggers(work.payer());
     if (saw_enough) list_triggers(property, true, false, triggers);
+    interner<u64> fired(work.payer());
+    list_fired_at_start(work.with, fired);
+    const u32 fired_count = fired.size();
     for (const trigger& each : triggers)
-        if (!is_condition(*each.implication) && !may_fire(in, sets, each)) warn_of_trigger(work.out, each);
+        if (is_condition(*each.implication) ? !each.is_later && number_of(fired, each.implication) >= fired_count
+                                            : !may_fire(in, sets, each))
+            warn_of_trigger(work.out, each);
     if (in.fair.any_unconditional) warn_of_unfair_states(work, in, sets);
 }
 
