@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <string>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 using support::counter;
@@ -46,7 +47,7 @@ struct scripted {
 
 template <class State>
 scripted<State> script(std::function<bool(const State&)> can_go, std::function<void(State&)> go) {
-    return {[] { return std::vector<State>(1); }, can_go, go};
+    return {[] { return std::vector<State>(1); }, std::move(can_go), std::move(go)};
 }
 
 constexpr auto anywhere = [](const auto&) { return true; };

@@ -90,7 +90,8 @@ std::string repeated(const std::string& pattern, int count, const char* glue = "
     for (int i = 0; i < count; ++i) {
         out += i == 0 ? "(" : std::string(glue) + "(";
         for (const char c : pattern)
-            out += c == '#' ? std::to_string(i) : c == '@' ? std::to_string((i + 1) % count) : std::string(1, c);
+            if (c == '#' || c == '@') out += std::to_string(c == '#' ? i : (i + 1) % count);
+            else out += c;
         out += ")";
     }
     return out + ")";
@@ -115,8 +116,12 @@ TEST_CASE("more fairness constraints than a word has bits") {
             CAPTURE(kind);
             CAPTURE(left_out);
             semper::fairness<clique> fair;
-            for (int i = 0; i < size; ++i)
-                if (i != left_out) kind == 0 ? fair.weak(i) : kind == 1 ? fair.strong(i) : fair.unconditional(i);
+            for (int i = 0; i < size; ++i) {
+                if (i == left_out) continue;
+                if (kind == 0) fair.weak(i);
+                else if (kind == 1) fair.strong(i);
+                else fair.unconditional(i);
+            }
             const auto found = semper::check(clique{size}, "GF at == 5 & GF at == 64 & GF at == 129", fair);
             if (left_out < 0) {
                 CHECK_HOLDS(found);

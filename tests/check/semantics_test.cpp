@@ -10,7 +10,6 @@
 #include <vector>
 
 using namespace support;
-using semper::verdict;
 
 namespace {
 
@@ -124,13 +123,29 @@ TEST_CASE("long graphs, where fixed points take many passes and automata meet fe
         dice roll(seed);
         const int size = roll.pick({100, 300, 700});
         const graph g = roll.long_graph(size);
-        const ctl property = roll.one_in(3) ? ctl{"A", {{"G", {roll.state(2)}}}} : roll.property(4);
+        const ctl far{"E", {{"F", {{"&", {roll.condition(1), roll.state(1)}}}}}};
+        const ctl property =
+            roll.one_in(2) ? ctl{"A", {{"G", {{roll.pick({"|", "<->"}), {far, roll.state(1)}}}}}} : roll.property(4);
         examiner exam(g, property);
         static_cast<void>(exam.examine({&g}));
         const semper::options limits = random_limits(roll, size, 200'000);
         INFO("states ", limits.max_states, ", depth ", limits.max_depth, ", memory ", limits.max_memory);
         static_cast<void>(exam.examine({&g}, &limits));
     }
+}
+
+TEST_CASE("long lassos in models too wide to search to that depth") {
+    int lassos = 0;
+    for (unsigned seed = 0; seed < rounds(12); ++seed) {
+        CAPTURE(seed);
+        dice roll(seed);
+        const graph g = roll.small_graph();
+        const ctl property{roll.pick({"F", "G"}), {{roll.pick({"F", "G"}), {roll.path(roll.below(3), false)}}}};
+        const semper::options limits{.max_states = 100'000};
+        const auto found = examiner(g, property).examine({&g, 23, 1 << 30}, &limits);
+        lassos += found.trace && found.trace->loop ? 1 : 0;
+    }
+    CHECK(lassos > 0);
 }
 
 TEST_CASE("counters that multiply the states change no answer") {
@@ -140,7 +155,7 @@ TEST_CASE("counters that multiply the states change no answer") {
         const graph g = roll.small_graph();
         const ctl property = roll.property(5);
         examiner exam(g, property);
-        const graph_model model = roll.pick<graph_model>({{&g, 3000, 1}, {&g, 1, 4093}, {&g, 150, 64}, {&g, 31, 32}});
+        const auto model = roll.pick<graph_model>({{&g, 3000, 1}, {&g, 1, 4093}, {&g, 150, 64}, {&g, 31, 32}});
         static_cast<void>(exam.examine(model));
         const semper::options limits = random_limits(roll, roll.pick({200, 20'000}), 2'000'000);
         INFO("states ", limits.max_states, ", depth ", limits.max_depth, ", memory ", limits.max_memory);

@@ -18,6 +18,9 @@ struct position {
     int vertex, action, target;
 };
 
+/// Sets a flag to `value`, and returns whether that changed it.
+inline bool change(char& flag, char value) { return std::exchange(flag, value) != value; }
+
 /// The strongly connected components among the `allowed` nodes that have a cycle (Kosaraju).
 inline std::vector<std::vector<std::size_t>> cyclic_components(const std::vector<std::vector<std::size_t>>& after,
                                                                const std::vector<std::vector<std::size_t>>& before,
@@ -25,13 +28,13 @@ inline std::vector<std::vector<std::size_t>> cyclic_components(const std::vector
     std::vector<char> unseen = allowed;
     std::vector<std::size_t> order, tried(allowed.size()), stack;
     for (std::size_t root = 0; root < allowed.size(); ++root) {
-        if (std::exchange(unseen[root], 0)) stack.push_back(root);
+        if (change(unseen[root], 0)) stack.push_back(root);
         while (!stack.empty()) {
             const std::size_t top = stack.back();
             if (tried[top] == after[top].size()) {
                 order.push_back(top);
                 stack.pop_back();
-            } else if (const std::size_t next = after[top][tried[top]++]; std::exchange(unseen[next], 0)) {
+            } else if (const std::size_t next = after[top][tried[top]++]; change(unseen[next], 0)) {
                 stack.push_back(next);
             }
         }
@@ -40,11 +43,11 @@ inline std::vector<std::vector<std::size_t>> cyclic_components(const std::vector
     unseen = allowed;
     for (; !order.empty(); order.pop_back()) {
         const std::size_t root = order.back();
-        if (!std::exchange(unseen[root], 0)) continue;
+        if (!change(unseen[root], 0)) continue;
         stack = {root};
         for (std::size_t i = 0; i < stack.size(); ++i)
             for (const std::size_t next : before[stack[i]])
-                if (std::exchange(unseen[next], 0)) stack.push_back(next);
+                if (change(unseen[next], 0)) stack.push_back(next);
         if (stack.size() > 1 || std::count(after[root].begin(), after[root].end(), root) > 0) all.push_back(stack);
     }
     return all;
@@ -72,13 +75,29 @@ public:
         const tableau& table = tableau_of(f);
         for (const std::size_t first : positions_at_[static_cast<std::size_t>(v)])
             for (unsigned last_guess = 0; last_guess < table.guesses; ++last_guess) {
-                if (!table.is_live[first * table.guesses + last_guess]) continue;
+                if (table.is_live[first * table.guesses + last_guess] == 0) continue;
                 position at = positions_[first];
                 unsigned guess = last_guess;
                 for (std::size_t i = prefix.size(); i-- > 0; at = prefix[i]) guess = earlier(table.parts, at, guess);
                 if (value(f, at, table.parts, guess) == wanted) return true;
             }
         return false;
+    }
+
+    /// Whether it is fair to pass these positions, and no others, for ever.
+    static bool is_fair_cycle(const graph& of, const std::vector<position>& cycle) {
+        for (const graph::constraint& each : of.fairness) {
+            bool taken = false, always = true, sometimes = false;
+            for (const position& at : cycle) {
+                taken = taken || (at.action >= 0 && (each.actions >> at.action & 1) != 0);
+                always = always && of.enables(at.vertex, each.actions);
+                sometimes = sometimes || of.enables(at.vertex, each.actions);
+            }
+            if (!taken && (each.how == graph::strength::unconditional || always ||
+                           (each.how == graph::strength::strong && sometimes)))
+                return false;
+        }
+        return true;
     }
 
 private:
@@ -138,7 +157,7 @@ private:
                 known.push_back(found == sought ? 1 : 0);
             }
         }
-        return known[static_cast<std::size_t>(v)];
+        return known[static_cast<std::size_t>(v)] != 0;
     }
 
     /// The only right guess at the position before.
@@ -176,7 +195,7 @@ private:
         }
         table.is_live.resize(size);
         for (std::size_t i = 0; i < todo.size(); ++i)
-            if (const std::size_t n = todo[i]; !std::exchange(table.is_live[n], 1))
+            if (const std::size_t n = todo[i]; change(table.is_live[n], 1))
                 todo.insert(todo.end(), before[n].begin(), before[n].end());
         return table;
     }
@@ -211,24 +230,6 @@ private:
         return good;
     }
 
-public:
-    /// Whether it is fair to pass these positions, and no others, for ever.
-    static bool is_fair_cycle(const graph& of, const std::vector<position>& cycle) {
-        for (const graph::constraint& each : of.fairness) {
-            bool taken = false, always = true, sometimes = false;
-            for (const position& at : cycle) {
-                taken = taken || (at.action >= 0 && (each.actions >> at.action & 1) != 0);
-                always = always && of.enables(at.vertex, each.actions);
-                sometimes = sometimes || of.enables(at.vertex, each.actions);
-            }
-            if (!taken && (each.how == graph::strength::unconditional || always ||
-                           (each.how == graph::strength::strong && sometimes)))
-                return false;
-        }
-        return true;
-    }
-
-private:
     const graph& graph_;
     const ctl truth_{"true"};
     std::vector<position> positions_;

@@ -45,14 +45,17 @@ public:
     /// news of them must travel both with the order of a breadth-first search and against it.
     graph long_graph(int size) {
         const int rare = pick({10, size / 10, size / 2}), back = pick({0, 2, 5}), usual = below(1 << labels);
+        const bool wraps = one_in(2);
         graph made;
         for (int v = 0; v < size; ++v) {
             const int flipped = one_in(rare) ? below(1 << labels) : 0;
             made.vertices.push_back({{}, static_cast<unsigned>(usual ^ flipped), one_in(3)});
             std::vector<graph::edge>& edges = made.vertices.back().edges;
             if (one_in(2 * size)) continue;
-            edges.push_back({one_in(rare) ? below(actions) : 0, (v + 1) % size});
-            if (!one_in(4)) edges.push_back({one_in(rare) ? 2 : 1, std::clamp(v + 2 - below(3 + back), 0, size - 1)});
+            edges.push_back({one_in(rare) ? below(actions) : 0, wraps ? (v + 1) % size : std::min(v + 1, size - 1)});
+            if (!wraps && v > 0) edges.push_back({1, v - 1});
+            else if (!one_in(4))
+                edges.push_back({one_in(rare) ? 2 : 1, std::clamp(v + 2 - below(3 + back), 0, size - 1)});
             if (back == 0 && edges.back().target == v) edges.pop_back();
         }
         return finished(made);

@@ -25,9 +25,8 @@ public:
             all_fair = all_fair && naive.is_fair(v);
             fails = fails || (naive.is_fair(v) && !naive.holds(property, v));
         }
-        expected = fails      ? semper::verdict::violated
-                   : all_fair ? semper::verdict::holds
-                              : semper::verdict::inconclusive;
+        if (fails) expected = semper::verdict::violated;
+        else if (all_fair) expected = semper::verdict::holds;
     }
 
     /// Without limits the verdict must be the expected one. With them it may be inconclusive too.
@@ -122,6 +121,7 @@ private:
 
         const semper::trace<graph_model>& run = *found.trace;
         std::vector<position> steps;
+        steps.reserve(run.states.size());
         for (std::size_t i = 0; i < run.actions.size(); ++i)
             steps.push_back({run.states[i].vertex, run.actions[i], run.states[i + 1].vertex});
         const int last = run.states.back().vertex;
@@ -173,19 +173,22 @@ private:
     std::vector<int> along(const ctl& f, const std::vector<position>& steps, std::size_t loop) {
         std::vector<int> v(steps.size() + 1, f.op == "F" || f.op == "U" ? no : yes), a, b;
         v.back() = open;
-        const bool is_path = f.is_path();
-        if (is_path && f.op != "a") {
+        if (f.is_path() && f.op != "a") {
             a = along(f.operands[0], steps, loop);
             b = f.operands.size() == 2 ? along(f.operands[1], steps, loop) : a;
         }
         for (int round = 0; round < 2; ++round)
             for (std::size_t i = steps.size(), next = loop; i-- > 0; next = i) {
-                if (!is_path) v[i] = naive.holds(f, steps[i].vertex) ? yes : no;
-                else if (f.op == "a")
-                    v[i] = steps[i].action == unknown_action ? open : steps[i].action == f.index ? yes : no;
+                if (a.empty()) v[i] = at_once(f, steps[i]);
                 else v[i] = f.op == "X" ? a[next] : combine(f.op[0], a[i], b[i], v[next]);
             }
         return v;
+    }
+
+    int at_once(const ctl& f, position at) {
+        if (f.op != "a") return naive.holds(f, at.vertex) ? yes : no;
+        if (at.action == unknown_action) return open;
+        return at.action == f.index ? yes : no;
     }
 
     static int combine(char op, int a, int b, int later) {
@@ -209,7 +212,7 @@ private:
 
 public:
     naive_checker naive;
-    semper::verdict expected;
+    semper::verdict expected = semper::verdict::inconclusive;
 };
 
 }  // namespace support

@@ -28,6 +28,6 @@ std::string message_of(const Work& work) {
 
 #define CHECK_MENTIONS(text, part)                                                                                     \
     do {                                                                                                               \
-        const std::string whole_text = (text);                                                                         \
+        const std::string& whole_text = (text);                                                                        \
         CHECK_MESSAGE(whole_text.find(part) != std::string::npos, "in the text ", whole_text);                         \
     } while (false)
