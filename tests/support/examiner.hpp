@@ -41,7 +41,7 @@ public:
         if (!found) REQUIRE(found.warnings.empty());
         if (found.trace) examine_run(model, *found.trace);
         if (found.reason.empty()) examine_evidence(found, limits == nullptr);
-        if (model.ticks * model.noises == 1) examine_counts(graph_, found.stats);
+        if (model.ticks == 1 && model.noises == 1) examine_counts(graph_, found.stats);
         return found;
     }
 
