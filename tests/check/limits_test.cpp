@@ -78,7 +78,7 @@ TEST_CASE("states at the greatest depth are checked but not expanded") {
     CHECK_VIOLATED(counter{}, "G n != 5", semper::options{.max_depth = 5});
     CHECK_VIOLATED(counter{}, "G (n == 4 -> X n != 5)", semper::options{.max_depth = 5});
     CHECK_HOLDS(counter{}, "EF n == 5", semper::options{.max_depth = 5});
-    CHECK_HOLDS(counter{}, "F n == 4", semper::options{.max_depth = 5});
+    CHECK_HOLDS(counter{}, "F n == 5", semper::options{.max_depth = 5});
     reason_of(semper::check(counter{}, "G n != 6", {.max_depth = 5}));
     const semper::statistics stats = semper::explore(counter{}, {.max_depth = 5});
     CHECK((stats.states == 6 && stats.transitions == 5 && stats.depth == 5 && !stats.complete));

@@ -28,7 +28,7 @@ public:
         std::swap(size_, other.size_);
         return *this;
     }
-    ~block() {
+    SEMPER_SHARED ~block() {
         if (data_ != nullptr) clear();
     }
 

@@ -21,13 +21,13 @@ concept is_scalar_like = (std::is_integral_v<T> || std::is_enum_v<T>) && !has_cu
 template <class T>
 SEMPER_INLINE void encode_value(const T& x, image_writer& out) {
     constexpr std::size_t bytes = 8 * layout_of<T>.words();
-    if (u8* head = out.claim(bytes)) encode_part(x, head, out);
+    if (u8* head = out.claim(bytes)) detail::encode_part(x, head, out);
 }
 
 /// One copy of the code for all the places where speed matters little.
 template <class T>
 SEMPER_SHARED void encode_erased(const void* x, image_writer& out) {
-    encode_value(*static_cast<const T*>(x), out);
+    detail::encode_value(*static_cast<const T*>(x), out);
 }
 
 /// Stands in for the pools of a type that has no use for them.
@@ -61,10 +61,10 @@ public:
                 return head_words;
             if constexpr (is_plain_data<T>()) {
                 out[head_words - 1] = 0;
-                std::memcpy(out, erased_address(x), sizeof(T));
+                std::memcpy(out, detail::erased_address(x), sizeof(T));
             } else {
                 image_writer writer{out, out + head_words, pools()};
-                encode_value(x, writer);
+                detail::encode_value(x, writer);
             }
             return head_words;
         }
@@ -73,7 +73,7 @@ public:
     /// `into` is any earlier value. What it becomes depends on the image alone.
     SEMPER_INLINE void decode(const u64* image, T& into) {
         image_reader reader{image + head_words, pools()};
-        decode_part(into, reinterpret_cast<const u8*>(image), reader);
+        detail::decode_part(into, reinterpret_cast<const u8*>(image), reader);
     }
 
 private:
@@ -86,10 +86,10 @@ private:
 
     SEMPER_SHARED std::size_t encode_varying(const T& x, u64* out, std::size_t capacity) {
         image_writer writer{out, out + capacity, &pools_};
-        encode_value(x, writer);
+        detail::encode_value(x, writer);
         if (!writer.starved) [[likely]]
             return static_cast<std::size_t>(writer.next - out);
-        return pools_.write_aside(erased_address(x), &encode_erased<T>, 0, false).size();
+        return pools_.write_aside(detail::erased_address(x), &encode_erased<T>, 0, false).size();
     }
 
     std::conditional_t<needs_pools, value_pools, no_pools> pools_;
@@ -121,15 +121,17 @@ SEMPER_SHARED inline bool same_images(const void* a, const void* b, value_pools:
 /// Whether a codec would give the two values one image.
 template <class T>
 SEMPER_INLINE bool same(const T& a, const T& b) {
-    if constexpr (is_plain_data<T>()) return std::memcmp(erased_address(a), erased_address(b), sizeof(T)) == 0;
+    if constexpr (is_plain_data<T>())
+        return std::memcmp(detail::erased_address(a), detail::erased_address(b), sizeof(T)) == 0;
     else if constexpr (codec<T>::is_exact && codec<T>::fixed_words != 0) {
         constexpr std::size_t words = codec<T>::fixed_words;
         u64 left[words], right[words];
         image_writer first{left, left + words, nullptr}, second{right, right + words, nullptr};
-        encode_value(a, first);
-        encode_value(b, second);
+        detail::encode_value(a, first);
+        detail::encode_value(b, second);
         return std::memcmp(left, right, sizeof left) == 0;
-    } else return same_images(erased_address(a), erased_address(b), &encode_erased<T>, codec<T>::is_exact);
+    } else
+        return same_images(detail::erased_address(a), detail::erased_address(b), &encode_erased<T>, codec<T>::is_exact);
 }
 
 }  // namespace semper::detail

@@ -39,7 +39,8 @@ template <type_form Form, class T, class... Part, std::size_t... I>
 SEMPER_INLINE void decode_members(T& x, const u8* head, image_reader& in, part_types<Part...>,
                                   std::index_sequence<I...>) {
     auto&& members = members_of<Form>(x);
-    (decode_part(member_at<Form, I>(members), head + offset_in_row<part_types<Part...>, I, Part>, in), ...);
+    (detail::decode_part(detail::member_at<Form, I>(members), head + offset_in_row<part_types<Part...>, I, Part>, in),
+     ...);
 }
 
 template <class T, class... Part, std::size_t... I>
@@ -47,9 +48,10 @@ SEMPER_INLINE void decode_alternative(T& x, const u8* head, image_reader& in, pa
                                       std::index_sequence<I...>) {
     using parts = part_types<Part...>;
     const std::size_t held = decode_number<choice_tag<parts>>(head + choice_offset<parts>);
-    static_cast<void>((
-        (held == I && (decode_part(x.index() == I ? *get_if<I>(&x) : x.template emplace<I>(Part()), head, in), true)) ||
-        ...));
+    static_cast<void>(
+        ((held == I &&
+          (detail::decode_part(x.index() == I ? *get_if<I>(&x) : x.template emplace<I>(Part()), head, in), true)) ||
+         ...));
 }
 
 /// For the elements of an array or a sequence, whose heads lie in a row.
@@ -57,7 +59,7 @@ template <class Container>
 void decode_each(Container& all, const u8* head, image_reader& in) {
     constexpr std::size_t stride = element_layout<Container>().stride();
     for (auto& each : all) {
-        decode_part(each, head, in);
+        detail::decode_part(each, head, in);
         head += stride;
     }
 }
@@ -69,7 +71,7 @@ SEMPER_SHARED void resize_sequence(Container& all, std::size_t count) {
 
 template <class Container>
 SEMPER_INLINE void decode_sequence(Container& all, std::size_t count, image_reader& in) {
-    if (length_of(all) != count) resize_sequence(all, count);
+    if (detail::length_of(all) != count) detail::resize_sequence(all, count);
     if constexpr (is_bit_vector<Container>) {
         const u64* const image = in.next;
         const std::size_t words = (count + 63) / 64;
@@ -81,7 +83,7 @@ SEMPER_INLINE void decode_sequence(Container& all, std::size_t count, image_read
         constexpr std::size_t stride = element_layout<Container>().stride();
         const u8* const heads = in.take(count * stride);
         if constexpr (is_plain_run<Container>) copy_bytes(all.data(), heads, count * stride);
-        else decode_each(all, heads, in);
+        else detail::decode_each(all, heads, in);
     }
 }
 
@@ -91,11 +93,11 @@ void decode_entry(Container& all, const u8* head, image_reader& in) {
         using entry = std::pair<typename Container::key_type, typename Container::mapped_type>;
         constexpr type_form form = type_form::tuple;
         entry each;
-        decode_members<form>(each, head, in, parts_of<entry, form>{}, part_indices<entry, form>{});
+        detail::decode_members<form>(each, head, in, parts_of<entry, form>{}, part_indices<entry, form>{});
         all.emplace_hint(all.end(), std::move(each));
     } else {
         auto each = typename Container::value_type();
-        decode_part(each, head, in);
+        detail::decode_part(each, head, in);
         if constexpr (is_adaptor<Container>) all.push(std::move(each));
         else all.emplace_hint(all.end(), std::move(each));
     }
@@ -107,37 +109,39 @@ void decode_set(Container& all, std::size_t count, image_reader& in) {
     if constexpr (Form == type_form::unordered) {
         all = Container();  // The old number of buckets must not decide the order.
         constexpr std::size_t prefix = element.has_tail ? 8 : 0;
-        for (std::size_t i = 0; i < count; ++i) decode_entry(all, in.take(prefix + 8 * element.words()) + prefix, in);
+        for (std::size_t i = 0; i < count; ++i)
+            detail::decode_entry(all, in.take(prefix + 8 * element.words()) + prefix, in);
     } else {
         all.clear();
         const u8* const heads = in.take(count * element.stride());
-        for (std::size_t i = 0; i < count; ++i) decode_entry(all, heads + i * element.stride(), in);
+        for (std::size_t i = 0; i < count; ++i) detail::decode_entry(all, heads + i * element.stride(), in);
     }
 }
 
 template <class T>
 SEMPER_SHARED void decode_pooled(T& x, u32 number, value_pools& pools) {
     if constexpr (fault_of<T, form_of<T>>() == identity_fault::no_fault)
-        overwrite(x, *static_cast<const T*>(pools.pool_for(operations_of<T, form_of<T>>)[number]));
+        detail::overwrite(x, *static_cast<const T*>(pools.pool_for(operations_of<T, form_of<T>>)[number]));
 }
 
 template <class T>
 SEMPER_INLINE void decode_part(T& x, const u8* head, image_reader& in) {
     using enum type_form;
     constexpr type_form form = form_of<T>;
-    if constexpr (is_pooled<T>()) decode_pooled(x, decode_number<u32>(head), *in.pools);
+    if constexpr (is_pooled<T>()) detail::decode_pooled(x, decode_number<u32>(head), *in.pools);
     else if constexpr (is_plain_data<T>()) std::memcpy(static_cast<void*>(__builtin_addressof(x)), head, sizeof(T));
     else if constexpr (form == extended_real) std::memcpy(&x, head, extended_real_bytes);
     else if constexpr (form == record || form == tuple)
-        decode_members<form>(x, head, in, parts_of<T, form>{}, part_indices<T, form>{});
-    else if constexpr (form == array) decode_each(x, head, in);
+        detail::decode_members<form>(x, head, in, parts_of<T, form>{}, part_indices<T, form>{});
+    else if constexpr (form == array) detail::decode_each(x, head, in);
     else if constexpr (form == optional) {
         if (head[choice_offset<parts_of<T, form>>] == 0) return x.reset();
         if (!x) x.emplace(typename T::value_type());
-        decode_part(*x, head, in);
-    } else if constexpr (form == variant) decode_alternative(x, head, in, parts_of<T, form>{}, part_indices<T, form>{});
-    else if constexpr (form == sequence) decode_sequence(elements_of(x), decode_number<u32>(head), in);
-    else if constexpr (form != empty) decode_set<form>(x, decode_number<u32>(head), in);
+        detail::decode_part(*x, head, in);
+    } else if constexpr (form == variant)
+        detail::decode_alternative(x, head, in, parts_of<T, form>{}, part_indices<T, form>{});
+    else if constexpr (form == sequence) detail::decode_sequence(detail::elements_of(x), decode_number<u32>(head), in);
+    else if constexpr (form != empty) detail::decode_set<form>(x, decode_number<u32>(head), in);
 }
 
 }  // namespace semper::detail

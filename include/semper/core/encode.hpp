@@ -24,7 +24,7 @@ SEMPER_INLINE void encode_as(const T& x, u8* head, image_writer& out);
 template <type_form Form, class T>
 SEMPER_INLINE void encode_whole_as(const T& x, image_writer& out) {
     constexpr std::size_t bytes = 8 * layout_as<T, Form>().words();
-    if (u8* head = out.claim(bytes)) encode_as<Form>(x, head, out);
+    if (u8* head = out.claim(bytes)) detail::encode_as<Form>(x, head, out);
 }
 
 [[noreturn]] SEMPER_COLD inline void refuse_length() { throw limit_reached{limit::numbers}; }
@@ -53,8 +53,8 @@ SEMPER_INLINE void encode_bits(const Container& bits, std::size_t count, image_w
 
 template <class Container, class Element>
 SEMPER_INLINE void encode_element(const Element& element, u8* head, image_writer& out) {
-    if constexpr (is_mapping<Container>) encode_as<type_form::tuple>(element, head, out);
-    else encode_part(element, head, out);
+    if constexpr (is_mapping<Container>) detail::encode_as<type_form::tuple>(element, head, out);
+    else detail::encode_part(element, head, out);
 }
 
 /// The elements of an unordered container each get whole words of their own, and are then sorted.
@@ -68,14 +68,14 @@ void encode_each(const Container& all, std::size_t count, image_writer& out) {
         u64* const first = out.next;
         for (const auto& each : all) {
             u64* const start = out.next;
-            if (u8* head = out.claim(prefix + 8 * words)) encode_element<Container>(each, head + prefix, out);
+            if (u8* head = out.claim(prefix + 8 * words)) detail::encode_element<Container>(each, head + prefix, out);
             if (out.starved) break;
             if constexpr (prefix != 0) *start = static_cast<u64>(out.next - start);
         }
         if (!out.starved) out.pools->sort(first, out.next, prefix != 0 ? 0 : words);
     } else if (constexpr std::size_t stride = element.stride(); u8* head = out.claim(count * stride)) {
         for (const auto& each : all) {
-            encode_element<Container>(each, head, out);
+            detail::encode_element<Container>(each, head, out);
             head += stride;
         }
     }
@@ -84,26 +84,27 @@ void encode_each(const Container& all, std::size_t count, image_writer& out) {
 
 template <type_form Form, class Container>
 SEMPER_INLINE void encode_container(const Container& all, u8* head, image_writer& out) {
-    const std::size_t count = length_of(all);
+    const std::size_t count = detail::length_of(all);
     encode_number(count, head);
-    if constexpr (Form == type_form::sequence && is_bit_vector<Container>) encode_bits(all, count, out);
+    if constexpr (Form == type_form::sequence && is_bit_vector<Container>) detail::encode_bits(all, count, out);
     else if constexpr (Form == type_form::sequence && is_plain_run<Container>)
         out.append(all.data(), count * sizeof(typename Container::value_type));
-    else encode_each<Form>(all, count, out);
+    else detail::encode_each<Form>(all, count, out);
 }
 
 template <type_form Form, class T, class... Part, std::size_t... I>
 SEMPER_INLINE void encode_members(const T& x, u8* head, image_writer& out, part_types<Part...>,
                                   std::index_sequence<I...>) {
     auto&& members = members_of<Form>(x);
-    (encode_part(member_at<Form, I>(members), head + offset_in_row<part_types<Part...>, I, Part>, out), ...);
+    (detail::encode_part(detail::member_at<Form, I>(members), head + offset_in_row<part_types<Part...>, I, Part>, out),
+     ...);
 }
 
 template <class T, std::size_t... I>
 SEMPER_INLINE void encode_alternative(const T& x, u8* head, image_writer& out, std::index_sequence<I...>) {
     using parts = parts_of<T, type_form::variant>;
     const std::size_t held = x.index();
-    if (!((held == I && (encode_part(*get_if<I>(&x), head, out), true)) || ...))
+    if (!((held == I && (detail::encode_part(*get_if<I>(&x), head, out), true)) || ...))
         refuse_value(signature_of_type<T>(), "is valueless after an exception; give it a value again");
     const auto tag = static_cast<choice_tag<parts>>(held);
     std::memcpy(head + choice_offset<parts>, &tag, sizeof tag);
@@ -113,21 +114,21 @@ SEMPER_INLINE void encode_alternative(const T& x, u8* head, image_writer& out, s
 template <type_form Form, class T>
 void encode_key(const void* address, image_writer& out) {
     const T& x = *static_cast<const T*>(address);
-    if constexpr (Form == type_form::custom) encode_whole_as<custom_key_form<T>>(identity<T>{}(x), out);
+    if constexpr (Form == type_form::custom) detail::encode_whole_as<custom_key_form<T>>(identity<T>{}(x), out);
     else if constexpr (Form == type_form::pointer) {
         using target = std::remove_cv_t<target_type<T>>;
-        if (const target* data = target_of(x)) {
-            if (u8* head = out.claim(8 * layout_of<target>.words())) encode_part(*data, head, out);
+        if (const target* data = detail::target_of(x)) {
+            if (u8* head = out.claim(8 * layout_of<target>.words())) detail::encode_part(*data, head, out);
         }
     } else if constexpr (Form == type_form::c_string) {
-        if (x != nullptr) encode_whole_as<type_form::sequence>(std::basic_string_view(x), out);
-    } else if constexpr (Form == type_form::view) encode_whole_as<type_form::sequence>(x, out);
-    else encode_whole_as<Form>(x, out);
+        if (x != nullptr) detail::encode_whole_as<type_form::sequence>(std::basic_string_view(x), out);
+    } else if constexpr (Form == type_form::view) detail::encode_whole_as<type_form::sequence>(x, out);
+    else detail::encode_whole_as<Form>(x, out);
 }
 
 template <type_form Form, class T>
 SEMPER_SHARED void encode_pooled(const T& x, u8* head, image_writer& out) {
-    const void* const address = erased_address(x);
+    const void* const address = detail::erased_address(x);
     if constexpr (constexpr identity_fault fault = fault_of<T, Form>(); fault != identity_fault::no_fault)
         report_fault<T, fault>();
     else if constexpr (Form == type_form::closed)
@@ -138,38 +139,38 @@ SEMPER_SHARED void encode_pooled(const T& x, u8* head, image_writer& out) {
 template <type_form Form, class T>
 SEMPER_INLINE void encode_as(const T& x, u8* head, image_writer& out) {
     using enum type_form;
-    if constexpr (is_pooled_form(Form)) encode_pooled<Form>(x, head, out);
-    else if constexpr (is_plain_as<T, Form>()) std::memcpy(head, erased_address(x), sizeof(T));
+    if constexpr (is_pooled_form(Form)) detail::encode_pooled<Form>(x, head, out);
+    else if constexpr (is_plain_as<T, Form>()) std::memcpy(head, detail::erased_address(x), sizeof(T));
     else if constexpr (Form == extended_real) std::memcpy(head, &x, extended_real_bytes);
     else if constexpr (Form == record || Form == tuple)
-        encode_members<Form>(x, head, out, parts_of<T, Form>{}, part_indices<T, Form>{});
+        detail::encode_members<Form>(x, head, out, parts_of<T, Form>{}, part_indices<T, Form>{});
     else if constexpr (Form == array) {
         constexpr std::size_t stride = element_layout<T>().stride();
         for (const auto& each : x) {
-            encode_part(each, head, out);
+            detail::encode_part(each, head, out);
             head += stride;
         }
     } else if constexpr (Form == optional) {
         if (!x) return;
         head[choice_offset<parts_of<T, Form>>] = 1;
-        encode_part(*x, head, out);
-    } else if constexpr (Form == variant) encode_alternative(x, head, out, part_indices<T, Form>{});
+        detail::encode_part(*x, head, out);
+    } else if constexpr (Form == variant) detail::encode_alternative(x, head, out, part_indices<T, Form>{});
     else if constexpr (Form != empty) {
-        encode_container<Form>(elements_of(x), head, out);
-        if constexpr (has_stateful_policies<T>) encode_whole_as<tuple>(policies_of(x), out);
+        detail::encode_container<Form>(detail::elements_of(x), head, out);
+        if constexpr (has_stateful_policies<T>) detail::encode_whole_as<tuple>(detail::policies_of(x), out);
     }
 }
 
 template <class T>
 SEMPER_INLINE void encode_part(const T& x, u8* head, image_writer& out) {
     constexpr type_form form = form_of<T>;
-    if constexpr (!is_pooled<T>()) encode_as<form>(x, head, out);
+    if constexpr (!is_pooled<T>()) detail::encode_as<form>(x, head, out);
     else if constexpr (requires {
                            requires form == type_form::tuple || form == type_form::optional;
                            requires has_mutable_reference(parts_of<T, form>{});
                        })
         report_fault<T, identity_fault::mutable_data>();
-    else encode_pooled<form>(x, head, out);
+    else detail::encode_pooled<form>(x, head, out);
 }
 
 }  // namespace semper::detail

@@ -114,7 +114,7 @@ struct field_address {
 
 template <class T, std::size_t I>
 constexpr auto address_of_field() {
-    auto* address = __builtin_addressof(field_at<I>(tie_fields(specimen<T>.value)));
+    auto* address = __builtin_addressof(detail::field_at<I>(detail::tie_fields(specimen<T>.value)));
     return field_address<std::remove_pointer_t<decltype(address)>>{address};
 }
 
@@ -137,7 +137,7 @@ part_types<Field...> types_of_tied(const boost::pfr::detail::sequence_tuple::tup
 
 /// With their `const`.
 template <class T>
-using field_types = decltype(types_of_tied(tie_fields(std::declval<T&>())));
+using field_types = decltype(detail::types_of_tied(detail::tie_fields(std::declval<T&>())));
 
 /// Its `last_word` is the field's name.
 template <class T, std::size_t I>

@@ -25,8 +25,9 @@ constexpr std::size_t plain_size(part_types<Part...>) {
 template <class T, type_form Form>
 constexpr bool is_plain_as() {
     if constexpr (Form == type_form::record)
-        return std::is_trivially_copyable_v<T> && plain_size(parts_of<T, Form>{}) == sizeof(T);
-    else if constexpr (Form == type_form::array) return plain_size(parts_of<T, Form>{}) * array_length<T> == sizeof(T);
+        return std::is_trivially_copyable_v<T> && detail::plain_size(parts_of<T, Form>{}) == sizeof(T);
+    else if constexpr (Form == type_form::array)
+        return detail::plain_size(parts_of<T, Form>{}) * array_length<T> == sizeof(T);
     else return Form == type_form::bits;
 }
 
@@ -49,7 +50,7 @@ constexpr bool is_flat_data() {
     constexpr type_form form = form_of<T>;
     if constexpr (is_plain_data<T>()) return true;
     else if constexpr (form == type_form::record || form == type_form::array)
-        return std::is_trivially_copyable_v<T> && are_flat(parts_of<T, form>{});
+        return std::is_trivially_copyable_v<T> && detail::are_flat(parts_of<T, form>{});
     else return false;
 }
 
@@ -75,10 +76,10 @@ constexpr bool resists_rebuilding() {
     using enum type_form;
     if constexpr (is_pooled_form(Form)) return true;
     else if constexpr (Form < record || is_plain_as<T, Form>()) return false;
-    else if constexpr (Form <= array) return has_fixed_part(parts_of<T, Form>{});
+    else if constexpr (Form <= array) return detail::has_fixed_part(parts_of<T, Form>{});
     else
-        return has_fixed_part(parts_of<T, Form>{}) || !are_makeable(parts_of<T, Form>{}) || has_stateful_policies<T> ||
-               (Form == unordered && !is_makeable<T>);
+        return detail::has_fixed_part(parts_of<T, Form>{}) || !detail::are_makeable(parts_of<T, Form>{}) ||
+               has_stateful_policies<T> || (Form == unordered && !is_makeable<T>);
 }
 
 /// What may occur anywhere within a type.

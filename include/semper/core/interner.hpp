@@ -26,6 +26,9 @@ public:
         return {words_.data() + start, entries_[number].end - start};
     }
 
+    /// The sequences, one after another.
+    [[nodiscard]] const Word* all_words() const { return words_.data(); }
+
     /// The number of `sequence`, which is `size()` as it was before the call if the sequence is new.
     /// `sequence` must not lie in this interner.
     SEMPER_SHARED u32 intern(std::span<const Word> sequence) {

@@ -52,12 +52,12 @@ SEMPER_INLINE void assign_by_parts(T& into, const T& from) {
         auto&& targets = members_of<form>(into);
         auto&& sources = members_of<form>(from);
         [&]<std::size_t... I>(std::index_sequence<I...>) __attribute__((always_inline)) {
-            (assign_by_parts(member_at<form, I>(targets), member_at<form, I>(sources)), ...);
+            (detail::assign_by_parts(detail::member_at<form, I>(targets), detail::member_at<form, I>(sources)), ...);
         }(part_indices<T, form>{});
     } else if constexpr (form == type_form::array) {
-        for (std::size_t i = 0; i < array_length<T>; ++i) assign_by_parts(into[i], from[i]);
+        for (std::size_t i = 0; i < array_length<T>; ++i) detail::assign_by_parts(into[i], from[i]);
     } else if constexpr (form == type_form::sequence && requires { requires is_plain_run<T> || has_bit_words<T>; }) {
-        if (into.size() != from.size()) assign(into, from);
+        if (into.size() != from.size()) detail::assign(into, from);
         else if constexpr (has_bit_words<T>)
             copy_bytes(into.begin()._M_p, from.begin()._M_p, (from.size() + 63) / 64 * 8);
         else copy_bytes(into.data(), from.data(), from.size() * sizeof(typename T::value_type));
@@ -68,14 +68,14 @@ SEMPER_INLINE void assign_by_parts(T& into, const T& from) {
 
 template <class T>
 SEMPER_SHARED void assign_quickly(T& into, const T& from) {
-    if (erased_address(into) != erased_address(from)) assign_by_parts(into, from);
+    if (detail::erased_address(into) != detail::erased_address(from)) detail::assign_by_parts(into, from);
 }
 
 template <class T>
 SEMPER_INLINE void overwrite(T& into, const T& from) {
     if constexpr (std::is_trivially_copy_assignable_v<T>) into = from;
-    else if constexpr (is_truly_assignable<T>) assign_quickly(into, from);
-    else reconstruct(into, from);
+    else if constexpr (is_truly_assignable<T>) detail::assign_quickly(into, from);
+    else detail::reconstruct(into, from);
 }
 
 }  // namespace semper::detail

@@ -5,6 +5,7 @@
 #include <semper/core/base.hpp>
 
 #include <cstring>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -70,8 +71,8 @@ public:
     [[nodiscard]] virtual std::size_t fixed_size() const { return npos; }
     /// Whether each part of this record or sequence lies at the same offset from its parent in every value.
     [[nodiscard]] virtual bool has_fixed_offsets() const { return false; }
-    /// An enumeration's named values, ascending. Each call works them out anew.
-    [[nodiscard]] virtual std::vector<enumerator> enumerators() const { return {}; }
+    /// An enumeration's named values, ascending.
+    [[nodiscard]] virtual std::span<const enumerator> enumerators() const { return {}; }
     /// Whether the parts of a set or a map come in an order that means nothing.
     [[nodiscard]] virtual bool is_unordered() const { return false; }
 

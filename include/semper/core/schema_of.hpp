@@ -21,7 +21,7 @@ const schema& schema_of();
 
 template <class T>
 value_ref ref_to(const T& value) {
-    return {&schema_of<T>(), erased_address(value)};
+    return {&schema_of<T>(), detail::erased_address(value)};
 }
 
 /// Lets a user's `operator<<` append to a string.
@@ -56,7 +56,7 @@ struct value_reader {
     template <std::size_t... I>
     static const void* member(const void* address, std::size_t index) {
         auto&& members = members_of<form>(at(address));
-        const void* const all[] = {erased_address(member_at<form, I>(members))...};
+        const void* const all[] = {detail::erased_address(detail::member_at<form, I>(members))...};
         return all[index];
     }
 
@@ -69,27 +69,28 @@ struct value_reader {
     static std::size_t held(const void* address) { return at(address).index(); }
 
     static const void* content(const void* address, std::size_t /*index*/) {
-        if constexpr (form == type_form::pointer) return static_cast<const void*>(target_of(at(address)));
-        else return at(address) ? erased_address(*at(address)) : nullptr;
+        if constexpr (form == type_form::pointer) return static_cast<const void*>(detail::target_of(at(address)));
+        else return at(address) ? detail::erased_address(*at(address)) : nullptr;
     }
     static std::size_t presence(const void* address) { return content(address, 0) != nullptr ? 1 : 0; }
 
     static const void* bit(const void* address, std::size_t index) { return &bit_values[at(address)[index] ? 1 : 0]; }
     static std::size_t length(const void* address) {
         if constexpr (form == type_form::c_string) return at(address) ? std::char_traits<char>::length(at(address)) : 0;
-        else return length_of(elements_of(at(address)));
+        else return detail::length_of(detail::elements_of(at(address)));
     }
     static const void* in_element(const auto& place, [[maybe_unused]] bool mapped) {
-        if constexpr (is_mapping<T>) return mapped ? erased_address(place->second) : erased_address(place->first);
-        else if constexpr (std::is_reference_v<decltype(*place)>) return erased_address(*place);
+        if constexpr (is_mapping<T>)
+            return mapped ? detail::erased_address(place->second) : detail::erased_address(place->first);
+        else if constexpr (std::is_reference_v<decltype(*place)>) return detail::erased_address(*place);
         else return &bit_values[*place ? 1 : 0];
     }
     static const void* element(const void* address, std::size_t index) {
         const auto steps = static_cast<std::ptrdiff_t>(is_mapping<T> ? index / 2 : index);
-        return in_element(std::next(elements_of(at(address)).begin(), steps), index % 2 != 0);
+        return in_element(std::next(detail::elements_of(at(address)).begin(), steps), index % 2 != 0);
     }
     SEMPER_COLD static void elements(const void* address, std::vector<value_ref>& out) {
-        const auto& all = elements_of(at(address));
+        const auto& all = detail::elements_of(at(address));
         for (auto place = all.begin(); place != all.end(); ++place) {
             out.push_back({nullptr, in_element(place, false)});
             if constexpr (is_mapping<T>) out.push_back({nullptr, in_element(place, true)});
@@ -106,7 +107,7 @@ struct value_reader {
         stream << at(address);
     }
     SEMPER_COLD static void projected(const void* address, std::string& out) {
-        out += to_text(ref_to(identity<T>{}(at(address))));
+        out += to_text(detail::ref_to(identity<T>{}(at(address))));
     }
     SEMPER_COLD static bool differs(const void* left, const void* right) { return !(at(left) == at(right)); }
 };
@@ -131,8 +132,8 @@ template <class T, std::size_t... I>
 constexpr schema_facts composite_facts(std::index_sequence<I...>) {
     constexpr type_form form = natural_form<T>;
     using reader = value_reader<T>;
-    schema_facts facts =
-        facts_with_children(form == type_form::variant ? value_kind::variant : value_kind::record, parts_of<T, form>{});
+    schema_facts facts = detail::facts_with_children(
+        form == type_form::variant ? value_kind::variant : value_kind::record, parts_of<T, form>{});
     if constexpr (form == type_form::variant) {
         facts.part = &reader::template alternative<I...>;
         facts.held = &reader::held;
@@ -149,7 +150,7 @@ constexpr schema_facts container_facts() {
     using reader = value_reader<T>;
     constexpr bool is_set = form == type_form::ordered || form == type_form::unordered;
     constexpr value_kind kind = is_set ? value_kind::set : value_kind::sequence;
-    schema_facts facts = facts_with_children(is_mapping<T> ? value_kind::map : kind, parts_of<T, form>{});
+    schema_facts facts = detail::facts_with_children(is_mapping<T> ? value_kind::map : kind, parts_of<T, form>{});
     facts.is_unordered = form == type_form::unordered;
     if constexpr (form == type_form::array) {
         facts.has_fixed_offsets = true;
@@ -158,9 +159,17 @@ constexpr schema_facts container_facts() {
     } else {
         facts.size = &reader::length;
         facts.part = &reader::element;
-        if constexpr (!requires(const T& x) { elements_of(x).begin() + 1; }) facts.append_addresses = &reader::elements;
+        if constexpr (!requires(const T& x) { detail::elements_of(x).begin() + 1; })
+            facts.append_addresses = &reader::elements;
     }
     return facts;
+}
+
+template <class T>
+SEMPER_COLD std::span<const enumerator> enumerators_of() {
+    // It is never freed, so that a result can be printed at any time.
+    static const auto* const all = new auto(read_enumerators(enum_signature<T>::text(), enum_signature<T>::first));
+    return *all;
 }
 
 /// For the form `bits`, and `long double`.
@@ -168,7 +177,7 @@ template <class T>
 constexpr schema_facts scalar_facts() {
     if constexpr (std::is_floating_point_v<T>) return {.kind = value_kind::real, .width = sizeof(T)};
     else if constexpr (requires(T& x) { x.flip(); }) {
-        schema_facts facts = facts_with_children(value_kind::sequence, part_types<bool>{});
+        schema_facts facts = detail::facts_with_children(value_kind::sequence, part_types<bool>{});
         facts.fixed_size = T().size();
         facts.part = &value_reader<T>::bit;
         return facts;
@@ -179,8 +188,7 @@ constexpr schema_facts scalar_facts() {
         return {.kind = value_kind::enumeration,
                 .width = sizeof(T),
                 .is_signed = std::is_signed_v<std::underlying_type_t<T>>,
-                .enum_signature = enum_signature<T>::text(),
-                .first_enumerator = enum_signature<T>::first};
+                .enumerators = &enumerators_of<T>};
     else if constexpr (is_bounded<T>) return scalar_facts<typename T::storage_type>();
     else if constexpr (requires { typename T::rep; }) return scalar_facts<typename T::rep>();
     // A calendar's day, month or weekday, and then its year.
@@ -209,8 +217,8 @@ constexpr schema_facts facts_by_form() {
     else if constexpr (form == array || form == sequence || form == ordered || form == unordered || form == view)
         return container_facts<T>();
     else if constexpr (form == optional || points_to_const<T>) {
-        schema_facts facts =
-            facts_with_children(form == optional ? value_kind::optional : value_kind::pointer, parts_of<T, form>{});
+        schema_facts facts = detail::facts_with_children(form == optional ? value_kind::optional : value_kind::pointer,
+                                                         parts_of<T, form>{});
         facts.size = &reader::presence;
         facts.part = &reader::content;
         return facts;

@@ -49,7 +49,7 @@ SEMPER_COLD inline std::string_view unqualified_name(std::string_view signature)
 }
 
 /// The last run of letters, digits and underscores.
-SEMPER_COLD inline std::string_view last_word(std::string_view text) {
+SEMPER_SHARED inline std::string_view last_word(std::string_view text) {
     const auto in_word = [](char c) {
         return c == '_' || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z') || (c & 128) != 0;
     };

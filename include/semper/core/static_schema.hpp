@@ -5,6 +5,7 @@
 #include <semper/core/schema.hpp>
 #include <semper/core/signature.hpp>
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,8 +21,7 @@ struct schema_facts {
     std::size_t child_count = 0;
     const getter* children = nullptr;
     const char* const* field_signatures = nullptr;
-    const char* enum_signature = nullptr;
-    int first_enumerator = 0;
+    std::span<const enumerator> (*enumerators)() = nullptr;
     std::size_t fixed_size = schema::npos;
     std::size_t stride = 0;  ///< Of an array, which needs no `part`.
 
@@ -44,15 +44,15 @@ public:
     }
     [[nodiscard]] std::size_t child_count() const override { return facts_.child_count; }
     [[nodiscard]] const schema& child(std::size_t index) const override { return facts_.children[index](); }
-    [[nodiscard]] SEMPER_COLD std::string child_name(std::size_t index) const override {
+    [[nodiscard]] std::string child_name(std::size_t index) const override {
         if (kind() == value_kind::variant) return child(index).name();
         return std::string(facts_.field_signatures != nullptr ? last_word(facts_.field_signatures[index]) : "");
     }
     [[nodiscard]] std::size_t fixed_size() const override { return facts_.fixed_size; }
     [[nodiscard]] bool has_fixed_offsets() const override { return facts_.has_fixed_offsets; }
     [[nodiscard]] bool is_unordered() const override { return facts_.is_unordered; }
-    [[nodiscard]] SEMPER_COLD std::vector<enumerator> enumerators() const override {
-        return read_enumerators(facts_.enum_signature != nullptr ? facts_.enum_signature : "", facts_.first_enumerator);
+    [[nodiscard]] std::span<const enumerator> enumerators() const override {
+        return facts_.enumerators != nullptr ? facts_.enumerators() : std::span<const enumerator>();
     }
 
     [[nodiscard]] std::size_t size(const void* address) const override {

@@ -80,7 +80,7 @@ SEMPER_INLINE auto* target_of(const Pointer& x) {
 }
 
 template <class Pointer>
-using target_type = std::remove_pointer_t<decltype(target_of(std::declval<Pointer>()))>;
+using target_type = std::remove_pointer_t<decltype(detail::target_of(std::declval<Pointer>()))>;
 
 /// A pointer to one object that can be read and not changed.
 template <class Pointer>
@@ -108,7 +108,7 @@ constexpr auto list_parts() {
     using enum type_form;
     if constexpr (Form == record) return field_types<T>{};
     else if constexpr (Form == tuple || Form == variant || Form == optional)
-        return decltype(arguments_of(static_cast<T*>(nullptr))){};
+        return decltype(detail::arguments_of(static_cast<T*>(nullptr))){};
     else if constexpr ((Form == ordered || Form == unordered) && is_mapping<T>)
         return part_types<typename T::key_type, typename T::mapped_type>{};
     else if constexpr (Form == array) return part_types<std::remove_reference_t<typename T::reference>>{};
@@ -128,13 +128,13 @@ using part_indices = std::make_index_sequence<parts_of<T, Form>::count>;
 /// What `member_at` takes, for a record or a tuple.
 template <type_form Form, class T>
 SEMPER_INLINE decltype(auto) members_of(T& x) {
-    if constexpr (Form == type_form::record) return tie_fields(x);
+    if constexpr (Form == type_form::record) return detail::tie_fields(x);
     else return (x);
 }
 
 template <type_form Form, std::size_t I, class Members>
 SEMPER_INLINE auto& member_at(Members& members) {
-    if constexpr (Form == type_form::record) return field_at<I>(members);
+    if constexpr (Form == type_form::record) return detail::field_at<I>(members);
     else return get<I>(members);
 }
 

@@ -102,7 +102,7 @@ public:
         : labelled_atom(what, name, where), predicate_(std::move(predicate)) {}
 
     [[nodiscard]] u64 test(const void* values, std::size_t stride, u64 care) const override {
-        return test_each<Value>(values, stride, care, predicate_);
+        return detail::test_each<Value>(values, stride, care, predicate_);
     }
 
 private:
@@ -125,7 +125,7 @@ public:
     one_action_atom(kind what, Action action) : atom(what), action_(std::move(action)) {}
 
     [[nodiscard]] u64 test(const void* values, std::size_t stride, u64 care) const override {
-        return test_each<Action>(values, stride, care, *this);
+        return detail::test_each<Action>(values, stride, care, *this);
     }
     bool operator()(const Action& other) const { return detail::same(other, action_); }
 
@@ -149,7 +149,7 @@ std::shared_ptr<const atom> action_atom(atom::kind what, X x, std::source_locati
     constexpr bool tests = !std::same_as<X, action> && (callable<X> || std::is_invocable_v<const X&, const action&>);
     if constexpr (tests && (std::is_invocable_v<const X&, const action&> || std::is_scalar_v<action> ||
                             !action_value<X, action>)) {
-        return make_atom<action, false>(what, {}, where, std::move(x));
+        return detail::make_atom<action, false>(what, {}, where, std::move(x));
     } else if constexpr (!action_value<X, action>) {
         static_assert(never<X>, "semper: give a value of Model::action here, or a predicate on actions");
         return nullptr;

@@ -65,7 +65,7 @@ private:
 /// The same formula without `op::deferred`. Throws `parse_error` for a name that the model lacks.
 template <class Model>
 node_ptr bind(const node_ptr& formula, const Model& model) {
-    return formula->has_deferred ? binder(schemas_of(model)).resolve(formula) : formula;
+    return formula->has_deferred ? binder(detail::schemas_of(model)).resolve(formula) : formula;
 }
 
 }  // namespace semper::detail

@@ -32,7 +32,7 @@ struct action_test : formula_expression {
 
     template <class Model>
     node_ptr build() const {
-        return make_node(action_atom<Model>(What, action, where));
+        return make_node(detail::action_atom<Model>(What, action, where));
     }
 };
 

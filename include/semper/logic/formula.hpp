@@ -47,7 +47,7 @@ struct state_test : formula_expression {
 
     template <class Model>
     node_ptr build(std::string_view name = {}) const {
-        return make_node(make_atom<typename Model::state, true>(atom::kind::state, name, where, predicate));
+        return make_node(detail::make_atom<typename Model::state, true>(atom::kind::state, name, where, predicate));
     }
 };
 
@@ -65,7 +65,7 @@ lifted<P> lift(P operand, [[maybe_unused]] std::source_location where = {}) {
 template <class Model, operand P>
 node_ptr to_node(const P& property) {
     if constexpr (expression<P>) return property.template build<Model>();
-    else return lift(property).template build<Model>();
+    else return detail::lift(property).template build<Model>();
 }
 
 /// Whether the type shows `always(b)` or `AG(b)`, where `b` is Boolean over `prop`, `enabled` and `deadlock`.

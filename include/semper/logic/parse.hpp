@@ -44,7 +44,7 @@ SEMPER_COLD inline node_ptr defer(std::string_view text, std::shared_ptr<const d
 /// Text as a tree with no `op::deferred` in it.
 template <class Model>
 node_ptr bind_text(std::string_view text, const Model& model) {
-    return parse_tree(text, {schemas_of(model)});
+    return parse_tree(text, {detail::schemas_of(model)});
 }
 
 }  // namespace detail

@@ -104,7 +104,9 @@ public:
         return index < tokens_.size() ? tokens_[index].kind : symbol::end;
     }
     [[nodiscard]] SEMPER_SHARED bool is_one_of(u32 index, const char* kinds) const {
-        return std::string_view(kinds).find(kind(index)) != std::string_view::npos;
+        const char wanted = index < tokens_.size() ? tokens_[index].kind : symbol::end;
+        while (*kinds != '\0' && *kinds != wanted) ++kinds;
+        return *kinds != '\0';
     }
     [[nodiscard]] SEMPER_SHARED std::string_view text(u32 index) const {
         return {text_.data() + tokens_[index].start, tokens_[index].length};

@@ -8,7 +8,6 @@
 #include <semper/search/space.hpp>
 
 #include <cstring>
-#include <span>
 
 namespace semper::detail {
 
@@ -28,10 +27,8 @@ public:
     }
 
     /// The tests that the actions of a class pass, a bit each.
-    std::span<const u64> operator[](u32 number) const { return classes_[number]; }
-    [[nodiscard]] bool passes(u32 number, u32 test) const {
-        return (classes_[number][test / 64] >> test % 64 & 1) != 0;
-    }
+    SEMPER_INLINE const u64* operator[](u32 number) const { return classes_.all_words() + number * words(); }
+    [[nodiscard]] bool passes(u32 number, u32 test) const { return ((*this)[number][test / 64] >> test % 64 & 1) != 0; }
 
     /// Writes the class of each of the bench's actions.
     SEMPER_SHARED void sort(const bench& on, u32* out) {

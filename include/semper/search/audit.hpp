@@ -2,7 +2,7 @@
 //
 // The search goes on from one representative of each class of "equal" states, which is sound only if the others
 // behave like it. So each state that the model makes is compared with its representative: always in the property's
-// conditions, and now and then in the actions that it enables. That sees one step beyond the representatives.
+// conditions, and now and then in its transitions. That sees one step beyond the representatives.
 // Differences that build up over many steps are sought by random walks through the user's own objects.
 #pragma once
 
@@ -19,15 +19,14 @@
 
 namespace semper::detail {
 
-class audit {
+class audit final : public auditor {
 public:
     audit(space& model, conditions& tests)
         : space_(model), conditions_(tests), real_(model.make_bench()), stand_in_(model.make_bench()) {
         real_.keeps_actions = stand_in_.keeps_actions = true;
     }
 
-    /// Audits the states that a bench has found and encoded.
-    SEMPER_SHARED void compare(const bench& on, bool thoroughly) {
+    void compare(const bench& on, bool thoroughly) override {
         for (std::size_t first = 0; first < on.found_count; first += max_batch) {
             const std::size_t count = std::min(max_batch, on.found_count - first);
             space::adopt(on.found, first, count, real_);
@@ -35,15 +34,15 @@ public:
             const bool sampled = thoroughly || compared_ < 4096 || mix(compared_) % 16 == 0;
             compared_ += count;
             const bool expanded = (sampled || conditions_.need_successors()) && expand_stand_ins();
-            if (expanded) space_.expand(real_);
+            if (expanded) expand(real_);
             else if (conditions_.need_successors()) continue;
             compare_conditions(count);
-            for (std::size_t i = 0; expanded && i < count; ++i) compare_actions(i);
+            for (std::size_t i = 0; expanded && i < count; ++i) compare_transitions(i);
         }
     }
 
-    /// Takes about `steps` random steps, in walks that double in length.
-    SEMPER_COLD void walk(std::size_t steps) {
+    /// The walks double in length.
+    SEMPER_COLD void walk(std::size_t steps) override {
         bench on = space_.make_bench();
         route way(space_.payer());
         way.is_literal = true;
@@ -55,8 +54,7 @@ public:
                 for (; on.found_count > 0 && way.choices.size() < length && steps > 0; --steps) {
                     way.choices.push_back(static_cast<u32>(mix(mix(++random)) % on.found_count));
                     space::adopt(on.found, way.choices.back(), 1, on);
-                    space_.expand(on);
-                    space_.encode(on);
+                    expand(on);
                     compare(on, true);
                 }
             }
@@ -66,10 +64,15 @@ public:
     }
 
 private:
+    void expand(bench& on) {
+        space_.expand(on);
+        space_.encode(on);
+    }
+
     /// False if the model throws. The search finds that out for itself, if it gets there.
     bool expand_stand_ins() {
         try {
-            space_.expand(stand_in_);
+            expand(stand_in_);
             return true;
         } catch (...) {
             current_cause(space_.payer());
@@ -87,23 +90,28 @@ private:
         }
     }
 
-    void compare_actions(std::size_t i) {
+    void compare_transitions(std::size_t i) {
         if (((real_.deadlocked ^ stand_in_.deadlocked) & real_.terminal & stand_in_.terminal) >> i & 1)
             fail(i, "only one is final");
-        require_actions(real_, stand_in_, i);
-        require_actions(stand_in_, real_, i);
+        require_transitions(real_, stand_in_, i);
+        require_transitions(stand_in_, real_, i);
     }
 
-    /// Each action of source `i` on `one` must be on `other` too. It is nearly always in the same place.
-    SEMPER_SHARED void require_actions(const bench& one, const bench& other, std::size_t i) {
+    /// Each transition of source `i` on `one` must be on `other` too. It is nearly always in the same place.
+    SEMPER_SHARED void require_transitions(const bench& one, const bench& other, std::size_t i) {
         const std::size_t count = other.starts[i + 1] - other.starts[i];
         for (std::size_t a = one.starts[i], next = 0; a < one.starts[i + 1]; ++a) {
-            std::size_t tried = 0;
-            while (tried < count &&
-                   !space_.same_action(one.actions[a], other.actions[other.starts[i] + next++ % count]))
-                ++tried;
-            if (tried == count)
-                fail(i, concat({"only one enables ", to_text(value_ref{&space_.action_schema(), one.actions[a]})}));
+            bool is_enabled = false, is_matched = false;
+            for (std::size_t tried = 0; tried < count && !is_matched; ++tried) {
+                const std::size_t b = other.starts[i] + next++ % count;
+                if (!space_.same_action(one.actions[a], other.actions[b])) continue;
+                is_enabled = true;
+                is_matched = same_image(one.images[a], other.images[b]);
+            }
+            if (is_matched) continue;
+            const std::string action = to_text(value_ref{&space_.action_schema(), one.actions[a]});
+            fail(i, is_enabled ? concat({action, " leads from them to unequal states"})
+                               : concat({"only one enables ", action}));
         }
     }
 
@@ -112,7 +120,8 @@ private:
         throw broken_model(concat({"two of its states count as equal, but ", difference, ": ",
                                    to_text(value_ref{&type, real_.sources[i]}), " and ",
                                    to_text(value_ref{&type, stand_in_.sources[i]}),
-                                   "; make operator== or semper::identity compare all that matters"}));
+                                   "; make operator== or semper::identity compare all that matters, and hold an index, "
+                                   "not a pointer, where a position matters"}));
     }
 
     space& space_;

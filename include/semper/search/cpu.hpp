@@ -15,6 +15,13 @@
 
 namespace semper::detail {
 
+// Vectors that may lie wherever a word may.
+// NOLINTBEGIN(modernize-use-using): Clang ignores the alignment in an alias
+typedef u32 four_lanes __attribute__((vector_size(16), aligned(8), may_alias));
+typedef u64 two_words __attribute__((vector_size(16), aligned(8), may_alias));
+typedef u64 four_words __attribute__((vector_size(32), aligned(8), may_alias));
+// NOLINTEND(modernize-use-using)
+
 /// Moves bits between a mask's positions and the low end of a word. The mask must be one run of ones.
 struct portable_bits {
     SEMPER_INLINE static int start(u64 mask) { return __builtin_ctzll(mask | u64{1} << 63); }

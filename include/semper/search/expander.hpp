@@ -6,7 +6,6 @@
 #include <semper/core/buffer.hpp>
 #include <semper/core/print.hpp>
 #include <semper/search/action_classes.hpp>
-#include <semper/search/audit.hpp>
 #include <semper/search/conditions.hpp>
 #include <semper/search/growth.hpp>
 #include <semper/search/route.hpp>
@@ -95,7 +94,7 @@ private:
     }
 
     SEMPER_SHARED void audit_found() {
-        if (!audit_) audit_ = std::make_unique<audit>(model, tests);
+        if (!audit_) audit_ = model.make_auditor(tests);
         audit_->compare(on, is_blaming_);
     }
 
@@ -122,7 +121,7 @@ private:
     }
 
     const image_batch* images_ = nullptr;
-    std::unique_ptr<audit> audit_;
+    std::unique_ptr<auditor> audit_;
     std::size_t batch_size_ = 8;
     bool is_blaming_ = false;
 };

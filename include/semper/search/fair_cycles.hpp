@@ -117,6 +117,12 @@ private:
         std::size_t first = members_.size();
         do mark_[members_[--first]] = finished | root;
         while (members_[first] != root);
+        // A large component is judged in the order of memory, and not in that of the search.
+        if (members_.size() - first > mark_.size() / 16 + 1024)
+            for (u32 node = 0, *at = members_.data() + first; at != members_.end(); ++node) {
+                *at = node;
+                at += mark_[node] == (finished | root) ? 1 : 0;
+            }
         judge({members_.data() + first, members_.size() - first}, finished | root);
         members_.resize(first);
     }

@@ -41,7 +41,7 @@ SEMPER_SHARED inline std::size_t pass(const digraph& graph, const node_set& from
     const u64 sought = which == successors::some ? 1 : 0;  // the membership of a successor that decides at once
     const u64* const members = from.data();
     const u32* const targets = graph.targets.data();
-    for_each_downward(open, [&](u32 node) __attribute__((always_inline)) {
+    detail::for_each_downward(open, [&](u32 node) __attribute__((always_inline)) {
         const digraph::edge_range edges = graph.out[node];
         u32 edge = edges.first;
         while (edge < edges.last && (members[targets[edge] / 64] >> targets[edge] % 64 & 1) != sought) ++edge;
@@ -59,7 +59,7 @@ SEMPER_SHARED inline void spread_backwards(const digraph& graph, node_set& set, 
     buffer<u32> lacking(payer), ends(payer, graph.size() + 2, 0), sources(payer), ready(payer);
     lacking.resize(graph.size());
     for (const bool filling : {false, true}) {
-        for_each_downward(open, [&](u32 node) {
+        detail::for_each_downward(open, [&](u32 node) {
             for (u32 edge = graph.out[node].first; edge < graph.out[node].last; ++edge) {
                 const u32 target = graph.targets[edge];
                 if (!has(open, target)) continue;

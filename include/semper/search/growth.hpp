@@ -36,12 +36,13 @@ public:
         for (u32 sample = 0; sample < samples_.size(); ++sample) {
             image.assign(samples_[sample]);
             model.load(image, 0, 1, on);
-            for_each_extent({&model.state_schema(), on.sources[0]}, [&](const std::string& path, double magnitude) {
-                const u32 field = paths.intern({reinterpret_cast<const u8*>(path.data()), path.size()});
-                if (field == records.size()) records.push_back({});
-                double& record = records[field][4 * sample / samples_.size()];
-                record = std::max(record, magnitude);
-            });
+            detail::for_each_extent(
+                {&model.state_schema(), on.sources[0]}, [&](const std::string& path, double magnitude) {
+                    const u32 field = paths.intern({reinterpret_cast<const u8*>(path.data()), path.size()});
+                    if (field == records.size()) records.push_back({});
+                    double& record = records[field][4 * sample / samples_.size()];
+                    record = std::max(record, magnitude);
+                });
         }
         std::string list;
         for (u32 field = 0; field < paths.size() && list.size() < 200; ++field) {

@@ -5,6 +5,7 @@
 #include <semper/core/codec.hpp>
 #include <semper/core/model.hpp>
 #include <semper/core/schema_of.hpp>
+#include <semper/search/audit.hpp>
 #include <semper/search/padding.hpp>
 #include <semper/search/space.hpp>
 #include <semper/search/step.hpp>
@@ -19,14 +20,14 @@ class model_space final : public space {
     using state = typename Model::state;
     using action = typename Model::action;
     using state_codec = codec<state>;
+    static constexpr bool needs_audit = state_codec::has_own_identity || state_codec::has_pools;
     static constexpr std::size_t image_words =
         is_flat_data<state>() ? (sizeof(state) + 7) / 8 : state_codec::fixed_words;
 
 public:
     model_space(const Model& of, budget& payer)
-        : space(payer, object_type_of<state>, object_type_of<action>, image_words,
-                state_codec::has_own_identity || state_codec::has_pools),
-          model_(of), codec_(payer), padding_(payer) {
+        : space(payer, object_type_of<state>, object_type_of<action>, image_words, needs_audit), model_(of),
+          codec_(payer), padding_(payer) {
         if constexpr (is_flat_data<state>() && !is_plain_data<state>()) padding_.find(codec_);
         if constexpr (state_codec::has_pools) payer.watch_process();
     }
@@ -35,7 +36,12 @@ public:
     [[nodiscard]] const schema& action_schema() const override { return schema_of<action>(); }
 
     [[nodiscard]] bool same_action(const void* a, const void* b) const override {
-        return same(*static_cast<const action*>(a), *static_cast<const action*>(b));
+        return detail::same(*static_cast<const action*>(a), *static_cast<const action*>(b));
+    }
+
+    [[nodiscard]] std::unique_ptr<auditor> make_auditor([[maybe_unused]] conditions& tests) override {
+        if constexpr (needs_audit) return std::make_unique<audit>(*this, tests);
+        else return nullptr;
     }
 
     void expand(bench& on) const override {

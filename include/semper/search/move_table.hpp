@@ -62,6 +62,11 @@ public:
         return {moves_.data() + known.first, known.count};
     }
 
+    /// Whether `q` has no move at `state`, whatever comes next. It does not try the actions.
+    SEMPER_COLD bool is_stuck(u32 row, u32 q, u32 state) {
+        return automaton_.reads(q).size() == about(q).last - about(q).first && moves(row, none, q, state).empty();
+    }
+
     /// Whether `q` accepts a terminal state, which repeats for ever with no action.
     SEMPER_SHARED bool accepts_end(u32 q, u32 state) {
         for (u32 p = 0; p < meanings_.size(); ++p) letter_[p] = meanings_[p].is_action ? truth::no : label(p, state);

@@ -61,7 +61,7 @@ public:
         return static_cast<T*>(static_cast<void*>(data_));
     }
 
-    /// Grows to `count` with copies of `value`, which lies elsewhere. With no `value`, for plain types only,
+    /// Grows to `count` with copies of `value`, which lies elsewhere. With no `value`, for flat types only,
     /// the new objects are not initialised.
     SEMPER_SHARED void fill(std::size_t count, const void* value) {
         if (count > capacity_) reserve(std::max({count, 2 * capacity_, 256 / stride_}));
@@ -71,7 +71,7 @@ public:
 
     /// Room for `count` objects that will be overwritten. `value` is one to copy, if the type needs that.
     SEMPER_INLINE void make_room(std::size_t count, const void* value) {
-        if (count > size_) fill(count, type_.copy != nullptr ? value : nullptr);
+        if (count > size_) fill(count, type_.is_its_image ? nullptr : value);
     }
 
     void push_back(const void* value) { fill(size_ + 1, value); }

@@ -3,6 +3,7 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/search/cpu.hpp>
 #include <semper/search/image_batch.hpp>
 #include <semper/search/key_coder.hpp>
 #include <semper/search/key_set.hpp>
@@ -15,10 +16,9 @@ namespace semper::detail {
 /// Inverts the low 31 bits of each 32-bit lane whose upper half is 0xFFFF or 0x8000; doing it again undoes it.
 /// A small negative number then differs from a small positive one in the sign and the low bits, and not in all.
 SEMPER_SHARED inline void fold_signs(image_batch& images) {
-    using lanes = u32 __attribute__((vector_size(16), aligned(8), may_alias));
     for (u64 *at = images.row(0), *end = images.row(images.size()); at < end; at += 2) {
-        lanes& x = *reinterpret_cast<lanes*>(at);
-        x ^= reinterpret_cast<lanes>((x >> 16 == 0xFFFF) | (x >> 16 == 0x8000)) >> 1;
+        four_lanes& x = *reinterpret_cast<four_lanes*>(at);
+        x ^= reinterpret_cast<four_lanes>((x >> 16 == 0xFFFF) | (x >> 16 == 0x8000)) >> 1;
     }
 }
 

@@ -99,8 +99,6 @@ private:
         u64 start;  // what packing begins with: bit 0, and the first image's bits, which thus cancel
         u32 used;
     };
-    using two_words = u64 __attribute__((vector_size(16), aligned(8), may_alias));
-    using four_words = u64 __attribute__((vector_size(32), aligned(8), may_alias));
 
     SEMPER_COLD void lengthen(std::size_t words) {
         for (buffer<u64>* each : {&base_, &kept_, &stray_}) each->resize(words + image_batch::slack, 0);

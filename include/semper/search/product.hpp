@@ -128,7 +128,7 @@ private:
         const bool is_goal = moves.is_settled(row) || (ends && moves.accepts_end(q, state));
         if (is_goal) goals.push_back(node);
         if (!is_goal || !plan_.goals_suffice) {
-            if (!graph.is_expanded(state)) return;
+            if (!graph.is_expanded(state) && (is_goal || !moves.is_stuck(row, q, state))) return;
             if (std::max(size(), first) >= none / 2) throw limit_reached{limit::numbers};
             follow(node, row, edges);
         }

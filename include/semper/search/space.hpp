@@ -10,6 +10,7 @@
 #include <semper/search/objects.hpp>
 
 #include <algorithm>
+#include <memory>
 #include <stdexcept>
 
 namespace semper::detail {
@@ -48,6 +49,22 @@ struct bench {
     }
 };
 
+class conditions;
+
+/// Checks that states which count as equal behave alike. Only models that need it compile it.
+class auditor {
+public:
+    auditor() = default;
+    auditor(const auditor&) = delete;
+    auditor& operator=(const auditor&) = delete;
+    virtual ~auditor() = default;
+
+    /// Audits the states that a bench has found and encoded.
+    virtual void compare(const bench& on, bool thoroughly) = 0;
+    /// Audits about `steps` random steps.
+    virtual void walk(std::size_t steps) = 0;
+};
+
 class space {
 public:
     space(const space&) = delete;
@@ -55,7 +72,9 @@ public:
 
     [[nodiscard]] budget& payer() const { return payer_; }
     [[nodiscard]] bench make_bench() const { return {example_.type(), action_, payer_}; }
-    /// Whether the user's own `==`, or `semper::identity`, decides when two states are the same.
+    /// Null unless states may count as equal and yet differ: through the user's own `==`, `semper::identity`, or
+    /// pointers to equal data.
+    [[nodiscard]] virtual std::unique_ptr<auditor> make_auditor(conditions& tests) = 0;
     [[nodiscard]] bool has_own_identity() const { return has_own_identity_; }
 
     [[nodiscard]] virtual const schema& state_schema() const = 0;
@@ -71,7 +90,7 @@ public:
         add_initial_states(on.found);
         on.found_count = on.found.size();
         if (on.found_count == 0) throw broken_model("it has no initial state");
-        if (example_.type().copy != nullptr) example_.fill(1, on.found[0]);
+        if (!example_.type().is_its_image) example_.fill(1, on.found[0]);
         encode(on);
         if (longest_inline_ == unlimited) longest_inline_ = std::max<std::size_t>(128, 4 * stride_);
     }

@@ -79,6 +79,7 @@ public:
         }
         wanted_.clear();
         next_ = 0;
+        if (is_complete()) store_.close();
     }
 
     /// Goes on breadth-first until `count` states have been visited. Returns whether more could be.

@@ -21,9 +21,9 @@ template <class Effect, class State>
 constexpr bool can_edit() {
     if constexpr (!std::invocable<Effect&, State>) return true;
     else if constexpr (
-        requires { takes_reference<State>(&Effect::template operator()<State&>); } &&
-        requires { takes_reference<State>(&Effect::template operator()<State>); })
-        return takes_reference<State>(&Effect::template operator()<State>);  // `auto` or `auto&&`
+        requires { detail::takes_reference<State>(&Effect::template operator()<State&>); } &&
+        requires { detail::takes_reference<State>(&Effect::template operator()<State>); })
+        return detail::takes_reference<State>(&Effect::template operator()<State>);  // `auto` or `auto&&`
     else return !std::is_pointer_v<std::decay_t<Effect>> && !requires { &Effect::operator(); };
 }
 
@@ -60,8 +60,8 @@ struct cursor {
     SEMPER_INLINE void begin(const Action& taken, const State& value) {
         if (next == end) [[unlikely]]
             grow(taken);
-        if (action != nullptr) overwrite(*action++, taken);
-        overwrite(next->state, value);
+        if (action != nullptr) detail::overwrite(*action++, taken);
+        detail::overwrite(next->state, value);
     }
 
     SEMPER_COLD void grow(const Action taken) {  // NOLINT(performance-unnecessary-value-param): keeps it in a register

@@ -85,8 +85,8 @@ private:
     u64* always() { return sets_.data() + words_; }  // enabled at every node
     u64* sometimes() { return sets_.data() + 2 * words_; }
 
-    [[nodiscard]] const u64* constraints(u32 action_class) const {
-        return product_.graph.with.actions[action_class].data();
+    [[nodiscard]] SEMPER_INLINE const u64* constraints(u32 action_class) const {
+        return product_.graph.with.actions[action_class];
     }
 
     SEMPER_SHARED bool is_unmet(const node_set& kind, const u64* due) {
@@ -99,10 +99,10 @@ private:
     SEMPER_SHARED const u64* enabled(u32 node) {
         u64* const set = sets_.data() + 3 * words_;
         const digraph::edge_range edges = product_.graph.out[product_.state_of(node)];
+        const u32* const classes = product_.graph.classes.data();
         for (std::size_t w = 0; w < words_; ++w) {
             u64 bits = 0;
-            for (u32 edge = edges.first; edge < edges.last; ++edge)
-                bits |= constraints(product_.graph.classes[edge])[w];
+            for (u32 edge = edges.first; edge < edges.last; ++edge) bits |= constraints(classes[edge])[w];
             set[w] = bits;
         }
         return set;
