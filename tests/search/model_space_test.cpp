@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstring>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -133,4 +134,20 @@ TEST_CASE("pointers to equal data at different places are not taken for one stat
     };
     const auto zero = semper::always([](const reader::state& s) { return *s.at == 0; });
     CHECK_THROWS_AS(static_cast<void>(semper::check(reader{}, zero)), semper::model_error);
+}
+
+TEST_CASE("the model is not run in a state that breaks an invariant") {
+    struct tripwire {
+        using state = int;
+        using action = int;
+        bool* tripped;
+        [[nodiscard]] static state initial() { return 0; }
+        void successors(const state& s, const std::function<void(int, const state&)>& step) const {
+            *tripped = *tripped || s == 3;
+            step(0, s + 1);
+        }
+    };
+    bool tripped = false;
+    CHECK(semper::check(tripwire{&tripped}, "G state < 3").verdict == semper::verdict::violated);
+    CHECK_FALSE(tripped);
 }

@@ -69,7 +69,7 @@ public:
         out.verdict = answer;
         bool is_refuted = false;
         try {
-            out.for_report.end = run->how_it_ends();
+            if (way.ends_expanded) out.for_report.end = run->how_it_ends();
         } catch (...) {  // past the violation the model may well be broken, and that changes nothing
             current_cause(payer());
         }

@@ -27,6 +27,9 @@ struct route {
     std::size_t loop = unlimited;
     /// Whether the choices were made in the user's own objects. A search makes them in states rebuilt from images.
     bool is_literal = false;
+    /// Whether the search has asked for the last state's successors. If not, that may not be safe: a state that
+    /// breaks an invariant can be one in which the model reads past the end of an array.
+    bool ends_expanded = false;
 
     void reverse() { std::reverse(choices.begin(), choices.end()); }
 };

@@ -116,6 +116,7 @@ public:
             along.states.push_back(targets[edge]);
         }
         store_.load(along.states.data(), 0, along.states.size(), along.expected);
+        along.ends_expanded = is_expanded(along.states.back()) || with.tests.need_successors();
         return along;
     }
 

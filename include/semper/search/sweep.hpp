@@ -63,6 +63,7 @@ public:
         const grace for_trace(payer_);
         route way = log_.route_to(state);
         if (state >= next_) store_.load(nullptr, state, 1, way.expected);
+        way.ends_expanded = with_.tests.need_successors();
         return way;
     }
 
