@@ -50,6 +50,7 @@ result<Model> run_check(const Model& system, const Property& property, std::span
                         const options& limits) {
     budget payer(limits);
     result<Model> found;
+    if constexpr (has_description<Model>) found.for_report.model = system.describe();
     node_ptr& tree = found.for_report.property;
     if constexpr (property_text<Property>) tree = detail::bind_text(property, system);
     else if constexpr (may_defer<Property>) tree = detail::bind(detail::to_node<Model>(property), system);

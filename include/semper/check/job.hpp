@@ -70,6 +70,8 @@ public:
         bool is_refuted = false;
         try {
             if (way.ends_expanded) out.for_report.end = run->how_it_ends();
+            if (out.for_report.end == ending::deadlock && out.for_report.model)
+                out.for_report.waiting = out.for_report.model->waiting(run->states[run->actions.size()]);
         } catch (...) {  // past the violation the model may well be broken, and that changes nothing
             current_cause(payer());
         }
@@ -95,9 +97,14 @@ private:
                 throw;
             } catch (const fault& error) {
                 const grace for_trace(payer());
-                recording so_far(with.model);
-                follow_or_throw(so_far, error.way, &error.cause);
-                throw_model_error(error.cause, so_far);
+                run = std::make_unique<recording>(with.model);
+                follow_or_throw(*run, error.way, &error.cause);
+                if (!error.is_assertion || !out.for_report.property) throw_model_error(error.cause, *run);
+                out.verdict = verdict::violated;
+                out.warnings.clear();
+                out.for_report.end = ending::cut_short;
+                out.for_report.explanation = concat({"Next, ", error.cause, "."});
+                return;
             }
         } catch (const limit_reached& reached) {
             which = reached.which;

@@ -107,6 +107,10 @@ private:
     /// `E` or `EX` of the operand of `f`, or of its negation.
     SEMPER_COLD node_set exists(const node& f, bool positive, bool hopeful) {
         const node& path = *f.operands[0];
+        // Only a product can tell that no run takes a transition which is cut off.
+        const bool has_cuts = graph_.with.model.has_cuts();
+        if (is_step_quantifier(f.what) && has_cuts)
+            return accepting(supply(in_.logic.lower(f, positive, true), hopeful), hopeful);
         if (is_step_quantifier(f.what)) {
             node_set goals = states(path, positive, hopeful), open = complemented(graph_.no_nodes());
             node_set set = hopeful ? copy_of(unexpanded_) : graph_.no_nodes();
@@ -117,7 +121,7 @@ private:
         bool is_ctl = path.what > op::next && path.what <= op::release;
         for (const node_ptr& each : path.operands) is_ctl = is_ctl && !is_path_formula(*each);
         const bool is_weak = (path.what != op::eventually && path.what != op::until) == positive;
-        if (!is_ctl || (is_weak && in_.fair.count > 0))
+        if (!is_ctl || (is_weak && (in_.fair.count > 0 || has_cuts)))
             return accepting(supply(in_.logic.lower(path, positive, false), hopeful), hopeful);
 
         // Each is `hold U goal` or `hold W goal`.

@@ -38,9 +38,9 @@ public:
     SEMPER_COLD lowering(const node& property, expander& with)
         : formulas(with.model.payer()), meanings(with.model.payer()), with_(with), leaves_(with.model.payer()),
           done_(with.model.payer()), results_(with.model.payer()), placeholders_(with.model.payer()) {
-        for (const u32 column : {state_graph::terminal, state_graph::labelled}) {
-            number_of(leaves_, nullptr, column);
-            meanings.push_back({column, false});
+        for (const meaning fixed : {meaning{none, true}, meaning{state_graph::labelled, false}}) {
+            number_of(leaves_, nullptr, meanings.size());
+            meanings.push_back(fixed);
         }
         declare(property);
     }
@@ -62,12 +62,12 @@ public:
     static bool is_leaf(const node& f) { return f.what == op::atom || (is_condition(f) && f.what != op::negation); }
 
 private:
-    static constexpr u32 terminal = 0, arrived = 1;  // the first propositions; `arrived` is true in every state
+    // The first propositions: `moves` is true wherever a run takes some action, and `arrived` in every state.
+    static constexpr u32 moves = 0, arrived = 1;
 
     [[nodiscard]] budget& payer() const { return meanings.payer(); }
 
     SEMPER_COLD void declare(const node& f) {
-        if (is_step_quantifier(f.what)) with_.tests.require_successors();
         if (is_leaf(f)) proposition(f);
         else
             for (const node_ptr& each : f.operands) declare(*each);
@@ -148,7 +148,7 @@ private:
             if (is_quantifier(f.what)) return inner;
             // `X true` would be simplified away, and leave the trace without the step that it is to show.
             const u32 after = formulas.both(formulas.literal(arrived, true), inner);
-            return formulas.both(formulas.literal(terminal, false), formulas.next(after));
+            return formulas.both(formulas.literal(moves, true), formulas.next(after));
         }
         const u32 number = number_of(leaves_, &f, positive ? 1 : 2);
         if (number == meanings.size()) meanings.push_back({none, false});

@@ -82,6 +82,7 @@ public:
         decltype(run.states)(first, first + states.size()).swap(run.states);
         decltype(run.actions)(taken, taken + actions.size()).swap(run.actions);
         if (loop != unlimited) run.loop = loop;
+        if constexpr (has_description<Model>) run.description = space_.schemas().more;
         return run;
     }
 

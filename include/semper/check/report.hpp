@@ -17,13 +17,10 @@ namespace semper {
 namespace detail {
 
 template <class T>
-value_ref element_ref(const std::vector<T>& values, std::size_t i) {
-    if constexpr (std::is_same_v<T, bool>) {
-        static constexpr bool both[] = {false, true};
-        return {&schema_of<bool>(), &both[values[i] ? 1 : 0]};
-    } else {
-        return {&schema_of<T>(), std::addressof(values[i])};
-    }
+const void* element_address(const std::vector<T>& values, std::size_t i) {
+    static constexpr bool both[] = {false, true};
+    if constexpr (std::is_same_v<T, bool>) return &both[values[i] ? 1 : 0];
+    else return std::addressof(values[i]);
 }
 
 template <class Model>
@@ -32,8 +29,14 @@ public:
     explicit typed_trace_view(const trace<Model>& run)
         : trace_view(run.actions.size(), run.loop.value_or(unlimited)), run_(run) {}
 
-    [[nodiscard]] value_ref state(std::size_t i) const override { return detail::element_ref(run_.states, i); }
-    [[nodiscard]] value_ref action(std::size_t i) const override { return detail::element_ref(run_.actions, i); }
+    [[nodiscard]] value_ref state(std::size_t i) const override {
+        return {run_.description ? &run_.description->state() : &schema_of<typename Model::state>(),
+                detail::element_address(run_.states, i)};
+    }
+    [[nodiscard]] value_ref action(std::size_t i) const override {
+        return {run_.description ? &run_.description->action() : &schema_of<typename Model::action>(),
+                detail::element_address(run_.actions, i)};
+    }
 
 private:
     const trace<Model>& run_;
@@ -63,13 +66,17 @@ SEMPER_COLD inline std::string report_text(const outcome& found, const trace_vie
     const auto& notes = found.for_report;
     std::string out = concat({name_of(found.verdict), ": ", notes.property ? to_text(*notes.property) : ""});
     if (notes.constraints > 0) append(out, {", under ", counted(notes.constraints, "fairness constraint")});
+    if (const std::string bound = notes.model ? notes.model->bound() : ""; !bound.empty())
+        append(out, {", within the bound ", bound});
     out += '\n';
     if (!found.reason.empty()) append(out, {found.reason, "\n"});
     if (run != nullptr) {
         append(out, {found.verdict == verdict::holds ? "Witness" : "Counterexample", ", in ",
                      counted(run->steps, "step"), ":\n"});
         append_steps(out, *run, notes.blamed_step);
-        if (notes.end == ending::deadlock) out += "The run ends in a deadlock: no action is enabled.\n";
+        if (notes.end == ending::deadlock)
+            append(out, {"The run ends in a deadlock", notes.waiting.empty() ? ": no action is enabled.\n" : ":\n",
+                         notes.waiting});
         if (notes.end == ending::final_state) out += "The run ends in a final state.\n";
     }
     if (!notes.explanation.empty()) append(out, {notes.explanation, "\n"});

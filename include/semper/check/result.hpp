@@ -2,10 +2,12 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/description.hpp>
 #include <semper/core/options.hpp>
 #include <semper/logic/syntax.hpp>
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +37,7 @@ struct trace {
     std::vector<typename Model::action> actions;  ///< One fewer than the states.
     std::optional<std::size_t> loop;              ///< For a lasso: `states[*loop]` is `states.back()` again.
     std::string code;                             ///< From which `replay` makes this trace again.
+    std::shared_ptr<const detail::description> description{};  ///< For printing, if the model has one.
 };
 
 namespace detail {
@@ -52,7 +55,9 @@ struct outcome {
     /// What only the report needs.
     struct {
         node_ptr property;
+        std::shared_ptr<const description> model;  ///< If it has one. The property may refer to it.
         std::string explanation;
+        std::string waiting;  ///< Who waits for what, in the deadlock that ends the trace.
         std::size_t blamed_step = unlimited;
         std::size_t constraints = 0;
         ending end = ending::cut_short;

@@ -189,7 +189,8 @@ SEMPER_SHARED inline void check_any_property(job& work, std::span<const constrai
             }
             if (searched) return check_invariant(work, *searched, if_broken);
         }
-        for (const constraint& each : constraints) work.with.actions.add(*each.actions);
+        for (const constraint& each : constraints) work.with.actions.add_constraint(*each.actions);
+        if (work.with.model.has_cuts()) work.with.actions.tell_cuts_apart();
         searched = work.grouped = group_conditions(property);
         if (is_path) searched = make_node(op::all_paths, searched);
         temporal_check(work, *searched, fair).run();

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <iterator>
+#include <stdexcept>
 #include <type_traits>
 
 namespace semper {
@@ -40,6 +41,29 @@ concept has_successors =
 template <class Model>
 concept has_final_states = requires(const Model& m, const typename Model::state& s) {
     { m.is_final(s) } -> std::convertible_to<bool>;
+};
+
+/// An optional action, such as a fault, may be taken but need not be: no fairness forces it, and a run may end in a
+/// state that offers nothing else.
+template <class Model>
+concept has_optional_actions = requires(const Model& m, const typename Model::action& a) {
+    { m.is_optional(a) } -> std::convertible_to<bool>;
+};
+
+/// Such a model calls `cut(step, action)` for a transition that exists, but leads out of the part to be searched.
+template <class Model>
+concept has_cuts = Model::cuts_transitions;
+
+/// A `step` with no `cut` of its own does not hear of it.
+template <class Step, class Action>
+void cut([[maybe_unused]] Step& step, [[maybe_unused]] const Action& action) {
+    if constexpr (requires { step.cut(action); }) step.cut(action);
+}
+
+/// What a model throws when one of its assertions fails. A check makes it a counterexample, whose report has
+/// "Next, " before the message.
+struct failed_assertion : std::logic_error {
+    using std::logic_error::logic_error;
 };
 
 }  // namespace detail

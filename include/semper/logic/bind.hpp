@@ -2,6 +2,7 @@
 // function, so a program without text does not compile it.
 #pragma once
 
+#include <semper/core/description.hpp>
 #include <semper/core/schema.hpp>
 #include <semper/core/schema_of.hpp>
 #include <semper/logic/name_table.hpp>
@@ -12,18 +13,6 @@
 
 namespace semper::detail {
 
-/// All that text can know of a model. Without a model both are null, and any name is a free proposition.
-struct model_schemas {
-    const schema* state = nullptr;
-    const schema* action = nullptr;
-};
-
-/// The schemas must outlive the formulas that are bound to them.
-template <class Model>
-model_schemas schemas_of(const Model& /*model*/) {
-    return {&schema_of<typename Model::state>(), &schema_of<typename Model::action>()};
-}
-
 class deferred_text {
 public:
     deferred_text() = default;
@@ -31,13 +20,14 @@ public:
     deferred_text& operator=(const deferred_text&) = delete;
     virtual ~deferred_text() = default;
 
-    [[nodiscard]] virtual node_ptr resolve(model_schemas model) const = 0;
+    /// Without a model the schemas are null, and any name is a free proposition.
+    [[nodiscard]] virtual node_ptr resolve(const model_schemas& model) const = 0;
 };
 
 /// Resolves each shared subtree once.
 class binder {
 public:
-    explicit binder(model_schemas model) : model_(model) {}
+    explicit binder(model_schemas model) : model_(std::move(model)) {}
 
     SEMPER_COLD node_ptr resolve(const node_ptr& formula) {
         if (!formula->has_deferred) return formula;

@@ -22,7 +22,7 @@ public:
     unbound_text(std::string_view text, std::shared_ptr<const declared_names> names)
         : text_(concat({text})), names_(std::move(names)), count_(names_ ? names_->names.size() : 0) {}
 
-    [[nodiscard]] SEMPER_COLD node_ptr resolve(model_schemas model) const override {
+    [[nodiscard]] SEMPER_COLD node_ptr resolve(const model_schemas& model) const override {
         return parse_tree(text_, {model, names_.get(), count_});
     }
 

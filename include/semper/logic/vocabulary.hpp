@@ -1,6 +1,7 @@
 // The words that a formula's text can use: the language's own, the declared ones, and the model's.
 #pragma once
 
+#include <semper/core/description.hpp>
 #include <semper/logic/bind.hpp>
 #include <semper/logic/name_table.hpp>
 #include <semper/logic/printer.hpp>

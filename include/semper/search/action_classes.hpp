@@ -13,7 +13,9 @@ namespace semper::detail {
 
 class action_classes {
 public:
-    explicit action_classes(budget& payer) : tests_(payer), classes_(payer), passed_(payer), recent_(payer) {}
+    explicit action_classes(const space& model)
+        : model_(model), tests_(model.payer()), classes_(model.payer()), passed_(model.payer()),
+          recent_(model.payer()) {}
 
     [[nodiscard]] bool has_tests() const { return !tests_.empty(); }
     [[nodiscard]] u32 size() const { return classes_.size(); }
@@ -26,12 +28,35 @@ public:
         return tests_.count() - 1;
     }
 
+    /// The same for a fairness constraint, which no optional action passes. These come before all other tests.
+    void add_constraint(const atom& test) { constraints_ = add(test) + 1; }
+
+    /// Gives transitions that are cut off classes of their own. They are enabled, but no run takes them.
+    void tell_cuts_apart() {
+        cut_test_ = tests_.count();
+        tests_.push_back(nullptr);
+    }
+    [[nodiscard]] bool is_cut(u32 number) const {
+        return cut_test_ != none && number != none && passes(number, cut_test_);
+    }
+
     /// The tests that the actions of a class pass, a bit each.
     SEMPER_INLINE const u64* operator[](u32 number) const { return classes_.all_words() + number * words(); }
     [[nodiscard]] bool passes(u32 number, u32 test) const { return ((*this)[number][test / 64] >> test % 64 & 1) != 0; }
 
     /// Writes the class of each of the bench's actions.
     SEMPER_SHARED void sort(const bench& on, u32* out) {
+        sort_actions(on, out);
+        for (const u32 position : on.cuts) {
+            passed_.clear();
+            passed_.append(classes_[out[position]]);
+            passed_[cut_test_ / 64] |= u64{1} << cut_test_ % 64;
+            out[position] = classes_.intern(passed_);
+        }
+    }
+
+private:
+    void sort_actions(const bench& on, u32* out) {
         const object_type& type = on.actions.type();
         if (type.is_its_bytes && type.size == 4) return sort_small<u32>(on, out);
         if (type.is_its_bytes && type.size == 1) return sort_small<u8>(on, out);
@@ -40,7 +65,6 @@ public:
             test(on.actions, first, std::min<std::size_t>(64, on.found_count - first), out + first);
     }
 
-private:
     struct memo {
         u64 action;
         u32 number;
@@ -64,13 +88,18 @@ private:
     SEMPER_SHARED void test(const objects& actions, std::size_t first, std::size_t count, u32* out) {
         passed_.clear();
         passed_.resize(count * words(), 0);
+        const u64 optional = constraints_ > 0 ? model_.optional(actions[first], count) : 0;
         for (std::size_t t = 0; t < tests_.size(); ++t)
-            for (u64 left = tests_[t]->test(actions[first], actions.stride(), low_bits(count)); left != 0;
-                 left &= left - 1)
+            for (u64 left = t == cut_test_ ? 0
+                                           : tests_[t]->test(actions[first], actions.stride(),
+                                                             low_bits(count) & ~(t < constraints_ ? optional : 0));
+                 left != 0; left &= left - 1)
                 passed_[static_cast<std::size_t>(__builtin_ctzll(left)) * words() + t / 64] |= u64{1} << t % 64;
         for (std::size_t i = 0; i < count; ++i) out[i] = classes_.intern({passed_.data() + i * words(), words()});
     }
 
+    const space& model_;
+    u32 constraints_ = 0, cut_test_ = none;
     buffer<const atom*> tests_;
     interner<u64> classes_;
     buffer<u64> passed_;

@@ -23,9 +23,6 @@ public:
     [[nodiscard]] bool need_actions() const { return need_actions_; }
     [[nodiscard]] const node& operator[](u32 condition) const { return *terms_[roots_[condition]].source; }
 
-    /// For a search that must know of every state that it labels whether it is terminal.
-    void require_successors() { need_successors_ = true; }
-
     /// `f` must outlive this.
     u32 add(const node& f) {
         roots_.push_back(terms_.count());

@@ -20,8 +20,8 @@ namespace semper::detail {
 class expander {
 public:
     explicit expander(space& of)
-        : model(of), tests(of.payer()), actions(of.payer()), samples(of.payer()), on(of.make_bench()),
-          truths(of.payer()), classes(of.payer()) {}
+        : model(of), tests(of.payer()), actions(of), samples(of.payer()), on(of.make_bench()), truths(of.payer()),
+          classes(of.payer()) {}
 
     space& model;
     conditions tests;        ///< All are added before `start`,
@@ -109,6 +109,7 @@ private:
                 if (expanding) generate();
             } catch (...) {
                 cause = current_cause(model.payer());
+                if (is_failed_assertion()) throw fault{cause, i, route(model.payer()), true};
                 if (on.failed_in_effect)
                     cause =
                         concat({"in the effect of ",

@@ -12,6 +12,7 @@
 
 #include <cstring>
 #include <memory>
+#include <utility>
 
 namespace semper::detail {
 
@@ -32,8 +33,17 @@ public:
         if constexpr (state_codec::has_pools) payer.watch_process();
     }
 
-    [[nodiscard]] const schema& state_schema() const override { return schema_of<state>(); }
-    [[nodiscard]] const schema& action_schema() const override { return schema_of<action>(); }
+    [[nodiscard]] model_schemas schemas() const override { return detail::schemas_of(model_); }
+    [[nodiscard]] bool has_cuts() const override { return detail::has_cuts<Model>; }
+
+    [[nodiscard]] u64 optional([[maybe_unused]] const void* actions,
+                               [[maybe_unused]] std::size_t count) const override {
+        u64 found = 0;
+        if constexpr (has_optional_actions<Model>)
+            for (std::size_t i = 0; i < count; ++i)
+                if (model_.is_optional(static_cast<const action*>(actions)[i])) found |= u64{1} << i;
+        return found;
+    }
 
     [[nodiscard]] bool same_action(const void* a, const void* b) const override {
         return detail::same(*static_cast<const action*>(a), *static_cast<const action*>(b));
@@ -45,8 +55,8 @@ public:
     }
 
     void expand(bench& on) const override {
-        cursor<state, action> at(on);
-        step<state, action> take(at);
+        cursor<Model> at(model_, on);
+        step<Model> take(at);
         u64 terminal = 0, deadlocked = 0;
         on.starts[0] = 0;
         for (std::size_t i = 0; i < on.source_count; ++i) {
@@ -54,7 +64,8 @@ public:
             at.source = on.sources.as<state>() + i;
             model_.successors(*at.source, take);
             on.starts[i + 1] = static_cast<u32>(at.count());
-            if (on.starts[i + 1] != on.starts[i]) continue;
+            if (has_optional_actions<Model> ? std::exchange(at.must_move, false) : on.starts[i + 1] != on.starts[i])
+                continue;
             terminal |= u64{1} << i;
             if constexpr (has_final_states<Model>)
                 if (model_.is_final(*at.source)) continue;

@@ -17,7 +17,7 @@ namespace semper::detail {
 
 /// What a proposition of an automaton stands for: a column of a graph's labels, or a test of actions.
 struct meaning {
-    u32 index;
+    u32 index;  ///< For an action, `none` stands for any.
     bool is_action;
 };
 
@@ -114,6 +114,7 @@ private:
         for (const u32 p : automaton_.reads(q)) {
             if (!meanings_[p].is_action) letter_[p] = label(p, state);
             else if (action_class == none) letter_[p] = truth::unknown;
+            else if (meanings_[p].index == none) letter_[p] = truth::yes;
             else letter_[p] = graph_.with.actions.passes(action_class, meanings_[p].index) ? truth::yes : truth::no;
         }
         return letter_.data();
@@ -128,7 +129,7 @@ private:
         const u32 cell = cells_.intern(std::array{row, action_class});
         if (cell + 1 == ends_.size()) {
             raw_.clear();
-            automaton_.moves(q, letter(q, state, action_class), raw_);
+            if (!graph_.with.actions.is_cut(action_class)) automaton_.moves(q, letter(q, state, action_class), raw_);
             for (const automaton::move& each : raw_)
                 moves_.push_back({each.target, kinds_.intern(std::array{each.pending, action_class})});
             ends_.push_back(moves_.count());

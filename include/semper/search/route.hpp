@@ -3,6 +3,7 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/core/model.hpp>
 #include <semper/core/text.hpp>
 #include <semper/search/image_batch.hpp>
 #include <semper/search/space.hpp>
@@ -39,7 +40,18 @@ struct fault {
     std::string cause;
     std::size_t source;  ///< In the batch.
     route way;           ///< Empty if the fault lies before the first state.
+    bool is_assertion = false;
 };
+
+SEMPER_COLD inline bool is_failed_assertion() {
+    try {
+        throw;
+    } catch (const failed_assertion&) {
+        return true;
+    } catch (...) {
+        return false;
+    }
+}
 
 /// Says what the exception in flight is, as a fault's cause. Throws on what is not the model's fault.
 SEMPER_COLD inline std::string current_cause(const budget& payer) {
@@ -51,6 +63,8 @@ SEMPER_COLD inline std::string current_cause(const budget& payer) {
     } catch (const std::bad_alloc&) {
         throw limit_reached{limit::system_memory};
     } catch (const broken_model& error) {
+        return error.what();
+    } catch (const failed_assertion& error) {
         return error.what();
     } catch (const std::exception& error) {
         return concat({"it threw an exception: ", error.what()});

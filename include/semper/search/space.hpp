@@ -4,6 +4,7 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/budget.hpp>
+#include <semper/core/description.hpp>
 #include <semper/core/interner.hpp>
 #include <semper/core/schema.hpp>
 #include <semper/search/image_batch.hpp>
@@ -26,14 +27,16 @@ struct broken_model : std::runtime_error {
 /// A batch of states, and their successors.
 struct bench {
     bench(const object_type& state, const object_type& action, budget& payer)
-        : sources(state, payer), found(state, payer, true), actions(action, payer), images(payer) {}
+        : sources(state, payer), found(state, payer, true), actions(action, payer), images(payer), cuts(payer) {}
 
     objects sources, found;
     objects actions;     ///< That led to `found`, if `keeps_actions`.
     image_batch images;  ///< Of `found`, once they are encoded.
+    buffer<u32> cuts;    ///< The positions in `found` of transitions that are cut off. Their source stands there.
     std::size_t source_count = 0, found_count = 0;
     u32 starts[max_batch + 1];  ///< Source i has the successors from `starts[i]` up to `starts[i + 1]`.
-    u64 terminal = 0, deadlocked = 0;
+    u64 terminal = 0;           ///< The sources where a run may end.
+    u64 deadlocked = 0;
     bool keeps_actions = false;
     bool failed_in_effect = false;  ///< After an exception: it came from the effect of `actions[found_count]`.
 
@@ -77,8 +80,12 @@ public:
     [[nodiscard]] virtual std::unique_ptr<auditor> make_auditor(conditions& tests) = 0;
     [[nodiscard]] bool has_own_identity() const { return has_own_identity_; }
 
-    [[nodiscard]] virtual const schema& state_schema() const = 0;
-    [[nodiscard]] virtual const schema& action_schema() const = 0;
+    [[nodiscard]] virtual model_schemas schemas() const = 0;
+    [[nodiscard]] SEMPER_COLD const schema& state_schema() const { return *known_schemas().state; }
+    [[nodiscard]] SEMPER_COLD const schema& action_schema() const { return *known_schemas().action; }
+    [[nodiscard]] virtual bool has_cuts() const = 0;
+    /// Which of up to 64 actions are optional.
+    [[nodiscard]] virtual u64 optional(const void* actions, std::size_t count) const = 0;
     [[nodiscard]] virtual bool same_action(const void* a, const void* b) const = 0;
 
     /// Puts the successors of the sources in `found`.
@@ -138,6 +145,11 @@ protected:
     virtual void read_images(const u64* images, std::size_t count, void* states) = 0;
 
 private:
+    const model_schemas& known_schemas() const {
+        if (schemas_.state == nullptr) schemas_ = schemas();
+        return schemas_;
+    }
+
     // Where images vary, all are padded to the longest. So that a few long ones do not slow all the others, they
     // are kept whole in `long_`. A row's first word is 0 if the image follows, or else its number there plus 1.
     SEMPER_SHARED void encode_varying(bench& on) {
@@ -165,6 +177,7 @@ private:
 
     budget& payer_;
     const object_type& action_;
+    mutable model_schemas schemas_;
     objects example_;  // a state to copy where one is needed to decode into
     interner<u64> long_;
     buffer<u64> overflow_;

@@ -182,7 +182,7 @@ private:
         for (std::size_t i = 0; i < on.source_count; ++i)
             out[states[i]] = {first + on.starts[i], first + on.starts[i + 1]};
         expanded_ += static_cast<u32>(on.source_count);
-        stats.transitions += on.found_count;
+        stats.transitions += on.found_count - on.cuts.size();
         if (on.deadlocked != 0) stats.deadlocks += static_cast<std::size_t>(std::popcount(on.deadlocked));
         if (in_order_ && size() > level_end_) stats.depth = depth_ + 1;
     }

@@ -3,6 +3,7 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/codec.hpp>
+#include <semper/core/model.hpp>
 #include <semper/search/space.hpp>
 
 #include <concepts>
@@ -28,14 +29,19 @@ constexpr bool can_edit() {
 }
 
 /// Where the next successor goes. It leaves the count on the bench, also when the model throws.
-template <class State, class Action>
+template <class Model>
 struct cursor {
+    using state_type = typename Model::state;
+    using action_type = typename Model::action;
+
     /// One of the bench's `found`.
-    struct alignas(object_type_of<State>.is_its_image ? object_type_of<State>.alignment : alignof(State)) slot {
-        State state;
+    struct alignas(object_type_of<state_type>.is_its_image ? object_type_of<state_type>.alignment
+                                                           : alignof(state_type)) slot {
+        state_type state;
     };
 
-    SEMPER_INLINE explicit cursor(bench& target) : on(target) {
+    SEMPER_INLINE cursor(const Model& of, bench& target) : system(of), on(target) {
+        if constexpr (has_cuts<Model>) on.cuts.clear();
         on.found_count = 0;
         point();
     }
@@ -43,7 +49,7 @@ struct cursor {
     cursor& operator=(const cursor&) = delete;
     SEMPER_INLINE ~cursor() {
         on.found_count = count();
-        on.failed_in_effect = action != nullptr && action != on.actions.as<Action>() + count();
+        on.failed_in_effect = action != nullptr && action != on.actions.as<action_type>() + count();
     }
 
     [[nodiscard]] SEMPER_INLINE std::size_t count() const {
@@ -53,18 +59,20 @@ struct cursor {
     SEMPER_INLINE void point() {
         next = on.found.as<slot>() + on.found_count;
         end = on.found.as<slot>() + on.room();
-        action = on.keeps_actions ? on.actions.as<Action>() + on.found_count : nullptr;
+        action = on.keeps_actions ? on.actions.as<action_type>() + on.found_count : nullptr;
     }
 
     /// Starts a successor as a copy of `value`.
-    SEMPER_INLINE void begin(const Action& taken, const State& value) {
+    SEMPER_INLINE void begin(const action_type& taken, const state_type& value) {
         if (next == end) [[unlikely]]
             grow(taken);
+        if constexpr (has_optional_actions<Model>) must_move = must_move || !system.is_optional(taken);
         if (action != nullptr) detail::overwrite(*action++, taken);
         detail::overwrite(next->state, value);
     }
 
-    SEMPER_COLD void grow(const Action taken) {  // NOLINT(performance-unnecessary-value-param): keeps it in a register
+    SEMPER_COLD void
+    grow(const action_type taken) {  // NOLINT(performance-unnecessary-value-param): keeps it in a register
         on.found_count = count();
         try {
             on.make_room(source, std::addressof(taken));
@@ -75,32 +83,43 @@ struct cursor {
         point();
     }
 
+    const Model& system;
     bench& on;
-    const State* source = nullptr;
+    bool must_move = false;  ///< For a model with optional actions: the source has another.
+    const state_type* source = nullptr;
     slot *next, *end;
-    Action* action;
+    action_type* action;
 };
 
-template <class State, class Action>
+template <class Model>
 class step {
-public:
-    explicit step(cursor<State, Action>& at) : at_(at) {}
+    using state_type = typename Model::state;
+    using action_type = typename Model::action;
 
-    SEMPER_INLINE void operator()(const Action& action, const State& next) const {
+public:
+    explicit step(cursor<Model>& at) : at_(at) {}
+
+    void cut(const action_type& action) const {
+        at_.on.cuts.push_back(static_cast<u32>(at_.count()));
+        (*this)(action, *at_.source);
+    }
+
+    SEMPER_INLINE void operator()(const action_type& action, const state_type& next) const {
         at_.begin(action, next);
         ++at_.next;
     }
 
     template <class Effect>
-        requires(!std::convertible_to<Effect, const State&> || std::invocable<Effect&, State&>) &&
-                (!std::same_as<std::remove_cvref_t<Effect>, State>)
-    SEMPER_INLINE void operator()(const Action& action, Effect&& effect) const {
-        if constexpr (!std::invocable<Effect&, State&>) {
+        requires(!std::convertible_to<Effect, const state_type&> || std::invocable<Effect&, state_type&>) &&
+                (!std::same_as<std::remove_cvref_t<Effect>, state_type>)
+    SEMPER_INLINE void operator()(const action_type& action, Effect&& effect) const {
+        if constexpr (!std::invocable<Effect&, state_type&>) {
             static_assert(never<Effect>, "semper: give step the next state, or a function that takes a state& to edit");
         } else {
-            static_assert(can_edit<std::remove_reference_t<Effect>, State>(),
+            static_assert(can_edit<std::remove_reference_t<Effect>, state_type>(),
                           "semper: an effect edits the state in place, so it must take it as state&");
-            static_assert(!std::same_as<std::invoke_result_t<Effect&, State&>, State> || std::is_scalar_v<State>,
+            static_assert(!std::same_as<std::invoke_result_t<Effect&, state_type&>, state_type> ||
+                              std::is_scalar_v<state_type>,
                           "semper: an effect's result is not used, so edit its argument, or give step the next state");
             at_.begin(action, *at_.source);
             auto* const next = at_.next;
@@ -110,7 +129,7 @@ public:
     }
 
 private:
-    cursor<State, Action>& at_;
+    cursor<Model>& at_;
 };
 
 }  // namespace semper::detail

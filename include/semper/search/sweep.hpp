@@ -74,7 +74,7 @@ private:
         with_.expand();
         store_.insert(with_.on.images, fresh_);
         log_.add(on, next_, fresh_);
-        stats.transitions += on.found_count;
+        stats.transitions += on.found_count - on.cuts.size();
         if (on.deadlocked != 0) stats.deadlocks += static_cast<std::size_t>(std::popcount(on.deadlocked));
         count_states();
         if (stats.states > level_end_) stats.depth = depth_ + 1;
