@@ -8,10 +8,16 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace semper::detail {
 
-/// Results keep their model's description, so it must not refer to the model.
+/// Results keep their model's description, so it must not refer to the model. Several threads may use it at once.
+/// A `state` or an `action` is the address of a `Model::state` or a `Model::action`. A derived class fills in the
+/// lists when it is made, and overrides the tests that go with them; core/runtime_schema.hpp has schemas for it.
+///
+/// In text, `user[0].credit` is a path through `state()`. `user[0].active` is `user[0].at == active` where
+/// `user[0]` is a record with an enumeration `at`, and `user[0] == active` where it is an enumeration itself.
 class description {
 public:
     description() = default;
@@ -20,7 +26,31 @@ public:
     virtual ~description() = default;
 
     [[nodiscard]] virtual const schema& state() const = 0;
+    /// Reports print an action by this schema, so a model with components shows there who acts.
     [[nodiscard]] virtual const schema& action() const = 0;
+
+    /// What `interleave` and `handshake` call a model that has no components of its own. It may be empty.
+    std::string name;
+
+    /// The processes, as text spells them: `machine`, `user[0]`. Fairness for each process ranges over them, and
+    /// `does(user[0])` and `user[0].coffee` are their actions. If there are any, `state()` is a record whose fields
+    /// begin these names (and may have others, for shared variables); a composition takes those fields over.
+    std::vector<std::string> components;
+    /// Whether `components[component]` takes part in the action, as both sides of a rendezvous do.
+    [[nodiscard]] virtual bool involves(const void* /*action*/, std::size_t /*component*/) const { return false; }
+
+    /// Distinct names of actions, such as channels, labels and calls. Text (`coffee`, `enabled(coffee)`), `handshake`,
+    /// `hide` and `rename` use them. One that is no identifier is spelled `does("a b")`. Enumerators and alternatives
+    /// that `action()` shows at its top are names already; where a word is both, this list decides.
+    std::vector<std::string> action_names;
+    /// Whether the action goes by `action_names[name]`. It may go by several, or by none. Keep it cheap.
+    [[nodiscard]] virtual bool bears_name(const void* /*action*/, std::size_t /*name*/) const { return false; }
+    /// Whether `observed` skips the action. No handshake waits for such an action.
+    [[nodiscard]] virtual bool is_silent(const void* /*action*/) const { return false; }
+
+    /// Distinct names of atoms on states, as text spells them: `paid`, or `machine.empty`.
+    std::vector<std::string> labels;
+    [[nodiscard]] virtual bool has_label(const void* /*state*/, std::size_t /*label*/) const { return false; }
 
     /// For a deadlock: who waits for what, in whole lines.
     [[nodiscard]] virtual std::string waiting(const void* /*state*/) const { return {}; }

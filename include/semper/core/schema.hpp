@@ -41,7 +41,7 @@ struct value_ref {
 };
 
 struct enumerator {
-    std::string_view name;  ///< Unqualified. The text is static.
+    std::string_view name;  ///< Unqualified. The text lives as long as the schema.
     wide_integer value;
 };
 
