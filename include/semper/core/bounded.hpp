@@ -39,8 +39,13 @@ SEMPER_COLD inline std::string integer_text(wide_integer number) {
     return concat({number < 0 ? "-" : "", digits});
 }
 
+/// A type of its own, so that a model whose exceptions are refusals does not take this one for a refusal.
+struct out_of_bounds : std::out_of_range {
+    using std::out_of_range::out_of_range;
+};
+
 [[noreturn]] SEMPER_COLD inline void throw_out_of_bounds(wide_integer value, std::int64_t low, std::int64_t high) {
-    throw std::out_of_range(concat({integer_text(value), " is outside bounded<", low, ", ", high, ">"}));
+    throw out_of_bounds(concat({integer_text(value), " is outside bounded<", low, ", ", high, ">"}));
 }
 
 }  // namespace detail

@@ -1,0 +1,149 @@
+// What transition systems and machines share: named sets of states, which text and typed formulas use as atoms.
+#pragma once
+
+#include <semper/core/description.hpp>
+#include <semper/core/schema_of.hpp>
+#include <semper/logic/atoms.hpp>
+#include <semper/logic/formula.hpp>
+#include <semper/logic/name_search.hpp>
+#include <semper/logic/vocabulary.hpp>
+#include <semper/model/value_table.hpp>
+
+#include <concepts>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace semper::detail {
+
+/// A set of states, given by a list or by a predicate. Copies share it.
+template <class State>
+class state_set {
+public:
+    state_set(std::initializer_list<State> members) : test_(listing(members)) {}
+    state_set(const std::vector<State>& members) : test_(listing(members)) {}
+    template <class P>
+        requires callable<P> && (!std::same_as<P, state_set>)
+    state_set(P predicate) : test_(detail::make_atom<State, true>(atom::kind::state, {}, {}, std::move(predicate))) {}
+
+    bool operator()(const State& s) const { return test_->test(std::addressof(s), 0, 1) != 0; }
+
+private:
+    template <class Range>
+    static std::shared_ptr<const atom> listing(const Range& members) {
+        value_table<State> table;
+        for (const State& each : members) table.add(each);
+        return detail::make_atom<State, true>(
+            atom::kind::state, {}, {}, [table = std::move(table)](const State& s) { return table.find(s) != none; });
+    }
+
+    std::shared_ptr<const atom> test_;
+};
+
+template <class State, class Action>
+class labelled_description final : public description {
+public:
+    [[nodiscard]] const schema& state() const override { return schema_of<State>(); }
+    [[nodiscard]] const schema& action() const override { return schema_of<Action>(); }
+    [[nodiscard]] bool has_label(const void* s, std::size_t label) const override {
+        return sets[label](*static_cast<const State*>(s));
+    }
+
+    std::vector<state_set<State>> sets;  ///< For each of `labels`.
+};
+
+/// The base of the model `Form`.
+template <class Form, class State, class Action>
+class labelled {
+public:
+    using state = State;
+    using action = Action;
+
+    /// Names some states: a list of them, or a predicate.
+    Form& label(std::string_view name, state_set<State> states) {
+        if (!is_word(name) || find_keyword(name) != nullptr)
+            refuse_argument({"the label `", name, "` cannot be spelled in text: use letters, digits and underscores, ",
+                             "no digit first, and no word of the formula language"});
+        if (find_label(name) != none) refuse_argument({"the label `", name, "` is declared twice"});
+        auto& mine = edit();
+        mine.sets.push_back(std::move(states));
+        mine.labels.emplace_back(name);
+        return static_cast<Form&>(*this);
+    }
+
+    /// Says where a run may end without being a deadlock. They get the label `final`.
+    Form& final_states(state_set<State> states) { return end_in("final", std::move(states)); }
+    [[nodiscard]] bool is_final(const State& s) const { return final_ != none && facts_->sets[final_](s); }
+
+    /// What a composition calls this model.
+    Form& named(std::string_view name) {
+        edit().name = name;
+        return static_cast<Form&>(*this);
+    }
+
+    /// A label as a typed atom.
+    [[nodiscard]] formula<Form> is(std::string_view name) const {
+        const u32 number = find_label(name);
+        if (number == none) {
+            name_search search(name);
+            search.start_suggesting();
+            for (const std::string& each : facts_->labels) search.offer(each);
+            refuse_argument({"unknown label `", name, "`", search.suggestion()});
+        }
+        return formula<Form>(
+            make_node(detail::make_atom<State, true>(atom::kind::state, name, {}, facts_->sets[number])));
+    }
+
+    /// The labels that `s` has, in the order of their declaration.
+    [[nodiscard]] std::vector<std::string> labels(const State& s) const {
+        std::vector<std::string> found;
+        for (std::size_t i = 0; i < facts_->sets.size(); ++i)
+            if (facts_->sets[i](s)) found.push_back(facts_->labels[i]);
+        return found;
+    }
+
+    [[nodiscard]] std::shared_ptr<const description> describe() const { return facts_; }
+
+private:
+    friend Form;
+    using facts = labelled_description<State, Action>;
+
+    labelled() = default;
+    // A move copies, so that it leaves no model without a description.
+    labelled(const labelled&) = default;
+    labelled& operator=(const labelled&) = default;
+    ~labelled() = default;
+
+    [[nodiscard]] u32 find_label(std::string_view name) const {
+        for (u32 i = 0; i < facts_->labels.size(); ++i)
+            if (facts_->labels[i] == name) return i;
+        return none;
+    }
+
+    /// Copies of the model, and results, keep the description that they have.
+    facts& edit() {
+        if (facts_.use_count() > 1) {
+            auto own = std::make_shared<facts>();
+            own->name = facts_->name;
+            own->labels = facts_->labels;
+            own->sets = facts_->sets;
+            facts_ = std::move(own);
+        }
+        return *facts_;
+    }
+
+    Form& end_in(std::string_view name, state_set<State> states) {
+        if (final_ != none) refuse_argument({"the ", facts_->labels[final_], " states are declared twice"});
+        label(name, std::move(states));
+        final_ = find_label(name);
+        return static_cast<Form&>(*this);
+    }
+
+    std::shared_ptr<facts> facts_ = std::make_shared<facts>();
+    u32 final_ = none;  // a label
+};
+
+}  // namespace semper::detail
