@@ -80,6 +80,8 @@ public:
 
     template <class M>
     friend formula<M> parse(std::string_view text, const propositions<M>& names);
+    template <class M>
+    friend class regex;
 
 private:
     propositions& add(std::string_view name, const std::shared_ptr<const detail::atom>& test) {

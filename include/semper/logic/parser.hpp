@@ -15,11 +15,14 @@ namespace semper::detail {
 
 class formula_parser {
 public:
-    SEMPER_COLD formula_parser(std::string_view text, const vocabulary& words)
-        : tokens_(text), atoms_(tokens_, words) {}
+    SEMPER_COLD formula_parser(std::string_view text, const vocabulary& words, std::string_view more_symbols = {})
+        : tokens_(text, more_symbols), atoms_(tokens_, words) {}
 
-    SEMPER_COLD node_ptr parse() {
-        for (;;) {
+    token_list& tokens() { return tokens_; }
+
+    /// The formula from token `first` to the next `symbol::end`.
+    SEMPER_COLD node_ptr parse(u32 first = 0) {
+        for (at_ = first;;) {
             while (read_prefix()) {
             }
             push(operands_, atoms_.read(at_));

@@ -86,13 +86,15 @@ inline constexpr symbol_spelling symbol_spellings[] = {{"===", 0, "=="},
 
 class token_list {
 public:
-    SEMPER_COLD explicit token_list(std::string_view text) : text_(text) {
+    /// Each of `more_symbols` is a token too, and is known by itself.
+    SEMPER_COLD explicit token_list(std::string_view text, std::string_view more_symbols = {}) : text_(text) {
         if (text.starts_with("\xEF\xBB\xBF")) first_ = 3;
         if (text.size() > none / 4) fail_at(0, {"the text is longer than 1 GiB"});
         tokens_.reserve(32);
         for (std::size_t at = first_; at < text.size();) {
             const char c = text[at];
-            at += c == ' ' || (c >= '\t' && c <= '\r') ? 1 : scan(at);
+            if (more_symbols.find(c) != std::string_view::npos) at += add(at, 1, c);
+            else at += c == ' ' || (c >= '\t' && c <= '\r') ? 1 : scan(at);
         }
         if (open_ != none) fail(open_, {"this ", quoted(open_), " is never closed"});
         add(tokens_.empty() ? text.size() : tokens_.back().start + tokens_.back().length, 0, symbol::end);
@@ -132,7 +134,7 @@ public:
 
     /// For a message: a token, or `count` of them.
     [[nodiscard]] SEMPER_COLD std::string quoted(u32 first, u32 count = 1) const {
-        if (kind(first) == symbol::end) return concat({"the end of the text"});
+        if (first + 1 >= tokens_.size() && kind(first) == symbol::end) return concat({"the end of the text"});
         const std::string whole = spelled(first, first + count);
         return concat({"`", std::string_view(whole.data(), std::min<std::size_t>(whole.size(), 60)),
                        whole.size() > 60 ? "...`" : "`"});
