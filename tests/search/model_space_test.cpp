@@ -89,6 +89,7 @@ TEST_CASE("padding, alignment, odd sizes and changing lengths") {
     check_grid<stretching>();
 }
 
+namespace {
 namespace rivals {
 
 struct state {
@@ -98,10 +99,10 @@ struct state {
 enum class action { up };
 
 // A user's functions may have the names of ours, and must not be called in their place.
-inline void overwrite(state& /*into*/, const state& /*from*/) {}
-inline void assign_quickly(state& /*into*/, const state& /*from*/) {}
-inline bool same(const action& /*a*/, const action& /*b*/) { return false; }
-inline const void* erased_address(const state& /*s*/) { return nullptr; }
+[[maybe_unused]] void overwrite(state& /*into*/, const state& /*from*/) {}
+[[maybe_unused]] void assign_quickly(state& /*into*/, const state& /*from*/) {}
+[[maybe_unused]] bool same(const action& /*a*/, const action& /*b*/) { return false; }
+[[maybe_unused]] const void* erased_address(const state& /*s*/) { return nullptr; }
 
 struct model {
     using state = rivals::state;
@@ -113,6 +114,7 @@ struct model {
 };
 
 }  // namespace rivals
+}  // namespace
 
 TEST_CASE("a user's functions do not capture our calls") {
     CHECK(semper::check(rivals::model{}, "G n < 2").verdict == semper::verdict::violated);

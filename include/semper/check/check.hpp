@@ -40,6 +40,9 @@ constexpr bool require_model() {
         static_assert(
             has_final_states<Model> || !requires(Model& m, typename Model::state& s) { m.is_final(s); },
             "semper: declare is_final as bool is_final(const state&) const");
+        static_assert(
+            has_optional_actions<Model> || !requires(Model& m, typename Model::action& a) { m.is_optional(a); },
+            "semper: declare is_optional as bool is_optional(const action&) const");
     }
     return model<Model>;
 }

@@ -21,10 +21,11 @@ struct warning {
     enum class cause : detail::u8 {
         unfired_trigger,  ///< The left side of an implication is never true.
         deadlock,         ///< Some runs end in a state that the model does not declare final.
-        unfair_states     ///< No fair run passes through some reachable states.
+        unfair_states,    ///< No fair run passes through some reachable states.
+        initial_only      ///< In `G p && q`, `q` is tested in the initial states alone.
     };
     static constexpr cause unfired_trigger = cause::unfired_trigger, deadlock = cause::deadlock,
-                           unfair_states = cause::unfair_states;
+                           unfair_states = cause::unfair_states, initial_only = cause::initial_only;
 
     cause kind;
     std::string message;

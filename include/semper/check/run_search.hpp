@@ -65,8 +65,8 @@ public:
     /// One such run, if `run` was asked to show one and it ended with the aim met.
     std::optional<route> example;
 
-    /// Searches until the aim is met, or cannot be. Returns whether it was.
-    SEMPER_COLD bool run(bool shows) {
+    /// Searches until the aim is met, or cannot be, or `most` nodes have been seen. Returns whether it was met.
+    SEMPER_COLD bool run(bool shows, std::size_t most = unlimited) {
         for (std::size_t enough = 256;; enough *= 4) {
             const bool has_more = grow(enough);
             accepted_runs runs(product_, in_.fair);
@@ -78,7 +78,7 @@ public:
             if (fault_) std::rethrow_exception(fault_);
             if (!has_more || is_lost()) return false;
             if (dive(enough / 64, shows)) return true;
-            if (in_.graph.is_out_of_room()) return false;
+            if (in_.graph.is_out_of_room() || enough >= most) return false;
         }
     }
 
@@ -146,7 +146,10 @@ private:
             in_.graph.cut() != limit::no_limit || payer.limits().max_depth != unlimited)
             return false;
         if (!diver_) diver_ = std::make_unique<diver>(in_, start_);
-        if (!within_memory(in_.graph, [&] { diver_->deep.dive(enough); })) return false;
+        in_.graph.with.samples.is_paused = true;
+        const bool had_room = within_memory(in_.graph, [&] { diver_->deep.dive(enough); });
+        in_.graph.with.samples.is_paused = false;
+        if (!had_room) return false;
         accepted_runs runs(diver_->deep, in_.fair);
         if (!runs.exist()) return false;
         note(runs);

@@ -40,12 +40,48 @@ private:
 
     /// The property holds unless some fair run satisfies `denial`.
     void refute(u32 denial) {
-        {
-            run_search search(in_, denial, run_search::aim::any_start);
-            if (search.run(true)) return work_.show(verdict::violated, *search.example);
-            if (first_of(search.possible) != none) give_up();
+        // Each way to fail needs a copy of the graph in the product. So they are sought together only while that is
+        // small, which finds any near one, and then in turn.
+        const buffer<u32> ways = ways_to_satisfy(denial);
+        truth found = seek(denial, ways.size() > 2 ? 1 << 18 : unlimited);
+        if (found == truth::unknown && ways.size() > 2) {
+            found = truth::no;
+            for (std::size_t i = 0; i < ways.size() && found != truth::yes; ++i) {
+                if (graph_.is_out_of_room()) give_up();
+                if (const truth part = seek(ways[i], unlimited); part != truth::no) found = part;
+            }
         }
+        if (found == truth::yes) return;
+        if (found == truth::unknown) give_up();
         conclude(node_set(work_.payer(), set_words(graph_.initial_count()), 0), true);
+    }
+
+    /// Whether some fair run satisfies `denial`. If so, it is shown as the counterexample.
+    SEMPER_COLD truth seek(u32 denial, std::size_t most) {
+        run_search search(in_, denial, run_search::aim::any_start);
+        if (!search.run(true, most)) return first_of(search.possible) == none ? truth::no : truth::unknown;
+        work_.show(verdict::violated, *search.example);
+        return truth::yes;
+    }
+
+    /// The operands of `a | b ...` or of `F (a | b ...)`. Nothing if the trace must be a shortest one of them all.
+    SEMPER_COLD buffer<u32> ways_to_satisfy(u32 formula) {
+        ltl& formulas = logic_.formulas;
+        buffer<u32> outer(work_.payer()), ways(work_.payer());
+        if (formulas.is_cosafety(formula)) return ways;
+        if (formulas.kind(formula) == ltl::op::any) outer.append(formulas.operands(formula));
+        else outer.push_back(formula);
+        for (const u32 each : outer) {
+            const bool waits = formulas.kind(each) == ltl::op::until && formulas.operands(each)[0] == ltl::top;
+            if (!waits || formulas.kind(formulas.operands(each)[1]) != ltl::op::any || formulas.is_cosafety(each)) {
+                ways.push_back(each);
+                continue;
+            }
+            const std::size_t first = ways.size();
+            ways.append(formulas.operands(formulas.operands(each)[1]));
+            for (std::size_t i = first; i < ways.size(); ++i) ways[i] = formulas.eventually(ways[i]);
+        }
+        return ways;
     }
 
     /// The property holds if a fair run that satisfies `claim` starts in each initial state.
@@ -182,10 +218,10 @@ SEMPER_SHARED inline void check_any_property(job& work, std::span<const constrai
         if (!fair.any_unconditional) {
             verdict if_broken = verdict::violated;
             searched = invariant_of(property, true, is_path);
-            if (!searched && !is_path && (searched = invariant_of(property, false, false))) {
+            if (const node_ptr opposite = searched || is_path ? nullptr : invariant_of(property, false, false)) {
                 if_broken = verdict::holds;
                 work.with.start();
-                if (work.with.on.found_count > 1) searched = nullptr;  // each needs its own witness
+                if (work.with.on.found_count == 1) searched = opposite;  // or each would need its own witness
             }
             if (searched) return check_invariant(work, *searched, if_broken);
         }

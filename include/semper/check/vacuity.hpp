@@ -62,11 +62,26 @@ SEMPER_COLD inline void warn_of_unfair_states(job& work, const arena& in, labell
                  ", so the property was not checked there."}));
 }
 
+/// `G p && q` is nearly always `G (p && q)` without its brackets.
+SEMPER_COLD inline void warn_of_missing_brackets(outcome& out) {
+    const node& property = *out.for_report.property;
+    for (std::size_t i = 1; property.what == op::conjunction && i < property.operands.size(); ++i) {
+        const node &before = *property.operands[i - 1], &part = *property.operands[i];
+        const node& path = before.what == op::all_paths && before.is_ctl ? *before.operands[0] : before;
+        if (path.what == op::always && is_condition(part) && !part.has_initially && part.what != op::top)
+            return warn(
+                out, warning::initial_only,
+                concat({to_text(part, property), " was tested in the initial states alone. Put it inside the "
+                                                 "brackets of the operator before it, or write initially(...)."}));
+    }
+}
+
 SEMPER_COLD inline void warn_of_vacuity(job& work, const arena& in, const node& property) {
     if_limits_allow([&] { in.graph.explore_further(states_beyond_proof); });
     // A witness says nothing of the states that were not seen, and a trigger may fire there.
     const bool saw_enough = !work.run || in.graph.is_complete();
     warn_of_deadlock(work);
+    warn_of_missing_brackets(work.out);
     if (saw_enough) warn_of_unfired_conditions(work);
     if (in.graph.is_out_of_room()) return;
     in.graph.close(limit::no_limit);

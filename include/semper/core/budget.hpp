@@ -39,7 +39,10 @@ public:
           ceiling_known_(limits.max_memory != 0) {
         if (limits.threads < 1) throw std::invalid_argument("semper: options::threads must be at least 1");
         // Where the user can interrupt, look at once: the request may be there already.
-        if (limits.stop.stop_possible() || limits.timeout != decltype(limits.timeout)::max()) fuel_ = 0;
+        if (limits.stop.stop_possible() || limits.timeout != decltype(limits.timeout)::max()) {
+            fuel_ = 0;
+            largest_tank_ = 128;  // a fast model may turn slow
+        }
     }
     explicit budget(options&&) = delete;
 
@@ -95,7 +98,7 @@ private:
         const auto before = stats.time;
         const auto now = measured().time;
         // Steps of a user's model take nanoseconds or seconds: aim at a look each millisecond.
-        tank_ = (now - before).count() < 1e-3 ? std::min<std::size_t>(2 * tank_, 1 << 14) : tank_ / 4 + 1;
+        tank_ = (now - before).count() < 1e-3 ? std::min(2 * tank_, largest_tank_) : tank_ / 4 + 1;
         fuel_ = tank_;
         if (graces_ > 0) return;
         if (limits_.stop.stop_requested()) throw limit_reached{limit::stop};
@@ -122,7 +125,7 @@ private:
     clock::time_point start_ = clock::now();
     std::size_t used_ = 0, peak_ = 0, ceiling_;
     bool ceiling_known_, watching_ = false, reporting_ = false;
-    std::size_t fuel_ = 256, tank_ = 8;
+    std::size_t fuel_ = 256, tank_ = 8, largest_tank_ = 1 << 14;
     double next_report_ = 0.1, next_watch_ = 0;
     u64 resident_at_start_ = 0;
     int graces_ = 0;

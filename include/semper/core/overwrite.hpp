@@ -45,10 +45,8 @@ SEMPER_SHARED void assign(T& into, const T& from) {
 /// takes a fraction of the time of the library's assignment.
 template <class T>
 SEMPER_INLINE void assign_by_parts(T& into, const T& from) {
-    constexpr type_form form = form_of<T>;
-    if constexpr (std::is_trivially_copyable_v<T>) {
-        into = from;
-    } else if constexpr (form == type_form::record) {
+    constexpr type_form form = std::is_trivially_copyable_v<T> ? type_form::bits : form_of<T>;
+    if constexpr (form == type_form::record) {
         auto&& targets = members_of<form>(into);
         auto&& sources = members_of<form>(from);
         [&]<std::size_t... I>(std::index_sequence<I...>) __attribute__((always_inline)) {

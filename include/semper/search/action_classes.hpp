@@ -14,8 +14,8 @@ namespace semper::detail {
 class action_classes {
 public:
     explicit action_classes(const space& model)
-        : model_(model), tests_(model.payer()), classes_(model.payer()), passed_(model.payer()),
-          recent_(model.payer()) {}
+        : model_(model), tests_(model.payer()), classes_(model.payer()), passed_(model.payer()), recent_(model.payer()),
+          known_(model.payer()), known_classes_(model.payer()) {}
 
     [[nodiscard]] bool has_tests() const { return !tests_.empty(); }
     [[nodiscard]] u32 size() const { return classes_.size(); }
@@ -61,6 +61,10 @@ private:
         if (type.is_its_bytes && type.size == 4) return sort_small<u32>(on, out);
         if (type.is_its_bytes && type.size == 1) return sort_small<u8>(on, out);
         if (type.is_its_bytes && type.size == 8) return sort_small<u64>(on, out);
+        if (type.is_its_bytes && tests_.size() > 8) {
+            for (std::size_t i = 0; i < on.found_count; ++i) out[i] = look_up(on.actions, i);
+            return;
+        }
         for (std::size_t first = 0; first < on.found_count; first += 64)
             test(on.actions, first, std::min<std::size_t>(64, on.found_count - first), out + first);
     }
@@ -78,11 +82,23 @@ private:
             std::memcpy(&action, on.actions.as<char>() + i * sizeof action, sizeof action);
             memo& known = recent_[action * u64{0x9E3779B97F4A7C15} >> 56];
             if (known.action != action || known.number == none) {
-                test(on.actions, i, 1, &known.number);
+                known.number = look_up(on.actions, i);
                 known.action = action;
             }
             out[i] = known.number;
         }
+    }
+
+    /// Tests each distinct action once, unless there are very many.
+    SEMPER_SHARED u32 look_up(const objects& actions, std::size_t i) {
+        if (known_.size() == 1 << 18) {
+            known_ = interner<u8>(model_.payer());
+            known_classes_.clear();
+        }
+        const u32 number = known_.intern({static_cast<const u8*>(actions[i]), actions.type().size});
+        known_classes_.resize(known_.size(), none);
+        if (known_classes_[number] == none) test(actions, i, 1, &known_classes_[number]);
+        return known_classes_[number];
     }
 
     SEMPER_SHARED void test(const objects& actions, std::size_t first, std::size_t count, u32* out) {
@@ -103,7 +119,9 @@ private:
     buffer<const atom*> tests_;
     interner<u64> classes_;
     buffer<u64> passed_;
-    buffer<memo> recent_;
+    buffer<memo> recent_;  // a cache in front of `known_`
+    interner<u8> known_;
+    buffer<u32> known_classes_;
 };
 
 }  // namespace semper::detail

@@ -15,6 +15,7 @@
 #include <semper/search/space.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <string>
 
 namespace semper::detail {
@@ -31,6 +32,9 @@ public:
             const std::size_t count = std::min(max_batch, on.found_count - first);
             space::adopt(on.found, first, count, real_);
             space_.load(on.images, first, count, stand_in_);
+            if (real_.sources.type().is_its_bytes && !bytes_differ_)
+                bytes_differ_ =
+                    std::memcmp(real_.sources[0], stand_in_.sources[0], count * real_.sources.stride()) != 0;
             const bool sampled = thoroughly || compared_ < 4096 || mix(compared_) % 16 == 0;
             compared_ += count;
             const bool expanded = (sampled || conditions_.need_successors()) && expand_stand_ins();
@@ -41,22 +45,29 @@ public:
         }
     }
 
-    /// The walks double in length.
+    /// The walks double in length. They go on much longer where equal states are known or likely to differ: if their
+    /// bytes do, or if most steps seem to change nothing.
     SEMPER_COLD void walk(std::size_t steps) override {
         bench on = space_.make_bench();
         route way(space_.payer());
         way.is_literal = true;
+        image_batch last(space_.payer());
         u64 random = 1;
+        std::size_t taken = 0, idle = 0;
         try {
-            for (std::size_t length = 16; steps > 0; length = std::min(2 * length, steps)) {
+            for (std::size_t length = 16; taken < steps; length = std::min(2 * length, steps)) {
                 way.choices.clear();
                 space_.start(on);
-                for (; on.found_count > 0 && way.choices.size() < length && steps > 0; --steps) {
+                for (; on.found_count > 0 && way.choices.size() < length && taken < steps; ++taken) {
                     way.choices.push_back(static_cast<u32>(mix(mix(++random)) % on.found_count));
+                    idle += way.choices.size() > 1 && same_image(last[0], on.images[way.choices.back()]) ? 1U : 0U;
+                    last.assign(on.images[way.choices.back()]);
                     space::adopt(on.found, way.choices.back(), 1, on);
                     expand(on);
                     compare(on, true);
                 }
+                if (bytes_differ_ || (!on.found.type().is_its_bytes && 2 * idle > taken))
+                    steps = std::max(steps, long_walk);
             }
         } catch (...) {
             throw fault{current_cause(space_.payer()), 0, std::move(way)};
@@ -64,6 +75,8 @@ public:
     }
 
 private:
+    static constexpr std::size_t long_walk = 1 << 16;
+
     void expand(bench& on) {
         space_.expand(on);
         space_.encode(on);
@@ -128,6 +141,7 @@ private:
     conditions& conditions_;
     bench real_, stand_in_;
     std::size_t compared_ = 0;
+    bool bytes_differ_ = false;
 };
 
 }  // namespace semper::detail

@@ -66,7 +66,9 @@ SEMPER_SHARED inline void spread_backwards(const digraph& graph, node_set& set, 
                 if (filling) sources[ends[target + 1]++] = node;
                 else ++ends[target + 2];
             }
-            if (filling && (lacking[node] = edges_lacking(graph, node, set, which)) == 0) ready.push_back(node);
+            if (!filling) return;
+            lacking[node] = edges_lacking(graph, node, set, which);
+            if (lacking[node] == 0) ready.push_back(node);
         });
         for (std::size_t i = 1; !filling && i < ends.size(); ++i) ends[i] += ends[i - 1];
         if (!filling) sources.resize(ends.back());
@@ -75,8 +77,11 @@ SEMPER_SHARED inline void spread_backwards(const digraph& graph, node_set& set, 
         payer.spend();
         const u32 node = ready[next];
         add(set, node);
-        for (u32 at = ends[node]; at < ends[node + 1]; ++at)
-            if (lacking[sources[at]] != 0 && --lacking[sources[at]] == 0) ready.push_back(sources[at]);
+        for (u32 at = ends[node]; at < ends[node + 1]; ++at) {
+            u32& left = lacking[sources[at]];
+            if (left == 1) ready.push_back(sources[at]);
+            if (left != 0) --left;
+        }
     }
 }
 

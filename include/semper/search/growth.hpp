@@ -23,7 +23,10 @@ class growth {
 public:
     explicit growth(budget& payer) : samples_(payer) {}
 
+    bool is_paused = false;  ///< While states come from far ahead of the search.
+
     SEMPER_INLINE void offer(const image_batch& images) {
+        if (is_paused) return;
         seen_ += images.size();
         if (seen_ >= next_) keep(images);
     }
@@ -52,7 +55,7 @@ public:
             const std::string_view path(reinterpret_cast<const char*>(paths[field].data()), paths[field].size());
             append(list, {list.empty() ? "" : ", ", path.empty() ? "the state" : path});
         }
-        return list.empty() ? list : concat({"What kept growing: ", list, ". Bound that in the model"});
+        return list.empty() ? list : concat({"What kept growing: ", list, ". If that has no bound, give it one"});
     }
 
 private:

@@ -3,30 +3,42 @@
 // Packed bits that do not fit are compressed as a tree (Laarman, van de Pol and Weber, "Parallel recursive state
 // compression for free", 2011). Each column's value gets a number, then each pair of numbers does, until four are
 // left, and these are the key. States share most of their parts, so a new one costs little more than its key.
+// Where they do not, as when every field changes at every step, the columns are kept whole, and numbered.
 #pragma once
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/core/interner.hpp>
 #include <semper/search/image_batch.hpp>
 #include <semper/search/key_set.hpp>
 #include <semper/search/packer.hpp>
+
+#include <span>
 
 namespace semper::detail {
 
 class key_coder {
 public:
-    key_coder(budget& payer, bool native)
-        : packing(payer, native), parts_(payer, true, 0), columns_(payer), zeros_(payer), numbers_(payer),
-          fresh_(payer) {}
+    key_coder(budget& payer, bool native, bool as_tree)
+        : packing(payer, native), wholes_(payer), row_(payer), as_tree_(as_tree), parts_(payer, true, 0),
+          columns_(payer), zeros_(payer), numbers_(payer), fresh_(payer) {}
 
     packer packing;
+
+    [[nodiscard]] bool is_tree() const { return as_tree_; }
+    /// Whether the tree has come to take twice as much memory as `states` whole ones would.
+    [[nodiscard]] SEMPER_INLINE bool shares_too_little(std::size_t states) const {
+        return parts_.size() > 1 << 20 && 30 * parts_.size() > 2 * states * (6 * packing.columns() + 40);
+    }
 
     /// The keys are valid until the next call of any function.
     SEMPER_SHARED key_batch encode(const image_batch& images) {
         const std::size_t count = images.size();
         columns_.resize(packing.columns() * count + 1);
         packing.pack(images, columns_.data());
-        const u64 high = packing.columns() > 2 ? compress(count) : packing.high_bits();
+        const u64 high = packing.columns() == 2 ? packing.high_bits()
+                         : as_tree_             ? compress(count)
+                                                : number_wholes(count);
         return {columns_.data(), columns_.data() + count, count, key_format::lanes_for(high)};
     }
 
@@ -37,7 +49,8 @@ public:
     }
 
     SEMPER_SHARED void decode(std::size_t count, image_batch& images) {
-        if (packing.columns() > 2) expand(count);
+        if (packing.columns() > 2 && as_tree_) expand(count);
+        else if (packing.columns() > 2) fetch_wholes(count);
         packing.unpack(columns_.data(), count, images);
     }
 
@@ -94,6 +107,27 @@ private:
                 }
     }
 
+    SEMPER_COLD u64 number_wholes(std::size_t count) {
+        for (std::size_t i = 0; i < count; ++i) {
+            row_.resize(packing.columns());
+            for (std::size_t c = 0; c < row_.size(); ++c) row_[c] = columns_[c * count + i];
+            while (!row_.empty() && row_.back() == 1) row_.pop_back();  // columns that are still empty
+            columns_[i] = 2 * u64{wholes_.intern(row_)} + 1;
+            columns_[count + i] = 0;
+        }
+        return 0;
+    }
+
+    SEMPER_COLD void fetch_wholes(std::size_t count) {
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::span<const u64> row = wholes_[static_cast<u32>(columns_[i] / 2)];
+            for (std::size_t c = 0; c < packing.columns(); ++c) columns_[c * count + i] = c < row.size() ? row[c] : 1;
+        }
+    }
+
+    interner<u64> wholes_;
+    buffer<u64> row_;
+    bool as_tree_;
     key_set parts_;  // leaves and pairs alike: its place in the tree says which a value is
     buffer<u64> columns_, zeros_;
     buffer<u32> numbers_, fresh_;

@@ -11,6 +11,7 @@
 #include <semper/search/step.hpp>
 
 #include <cstring>
+#include <exception>
 #include <memory>
 #include <utility>
 
@@ -71,13 +72,17 @@ public:
                 if (model_.is_final(*at.source)) continue;
             deadlocked |= u64{1} << i;
         }
+        if (on.interruption) std::rethrow_exception(on.interruption);
         on.terminal = terminal;
         on.deadlocked = deadlocked;
     }
 
 private:
     void add_initial_states(objects& out) const override {
-        const auto add = [&](const state& first) { out.push_back(std::addressof(first)); };
+        const auto add = [&](const state& first) {
+            payer().spend();
+            out.push_back(std::addressof(first));
+        };
         if constexpr (has_one_initial_state<Model>) add(model_.initial());
         else
             for (auto&& each : model_.initial()) add(each);

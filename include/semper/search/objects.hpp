@@ -58,7 +58,7 @@ public:
     SEMPER_INLINE void* operator[](std::size_t i) const { return data_ + i * stride_; }
     template <class T>
     [[nodiscard]] SEMPER_INLINE T* as() const {
-        return static_cast<T*>(static_cast<void*>(data_));
+        return static_cast<T*>((*this)[0]);
     }
 
     /// Grows to `count` with copies of `value`, which lies elsewhere. With no `value`, for flat types only,

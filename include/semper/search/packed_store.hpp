@@ -25,7 +25,7 @@ SEMPER_SHARED inline void fold_signs(image_batch& images) {
 class packed_store {
 public:
     packed_store(budget& payer, bool numbered, bool native)
-        : payer_(payer), coder_(payer, native), keys_(payer, numbered, 0), numbered_(numbered), native_(native) {}
+        : payer_(payer), coder_(payer, native, true), keys_(payer, numbered, 0), numbered_(numbered), native_(native) {}
 
     [[nodiscard]] std::size_t size() const { return keys_.size(); }
 
@@ -56,7 +56,9 @@ public:
 private:
     static constexpr u64 sign_bits = 0x8000000080000000;
 
-    [[nodiscard]] SEMPER_INLINE bool is_untidy() const { return size() == 0 || wasted_ > patience_ * (size() + 64); }
+    [[nodiscard]] SEMPER_INLINE bool is_untidy() const {
+        return size() == 0 || wasted_ > patience_ * (size() + 64) || coder_.shares_too_little(size());
+    }
 
     void unpack(const u32* numbers, std::size_t first, std::size_t count, image_batch& images) {
         u64* columns = coder_.input(count);
@@ -85,8 +87,8 @@ private:
 
     /// Rewrites all keys with a tidy packer. If it throws, states can still be loaded.
     SEMPER_COLD void repack() {
-        key_coder coder(payer_, native_);
-        coder.packing.start(coder_.packing);
+        key_coder coder(payer_, native_, coder_.is_tree() && !coder_.shares_too_little(size()));
+        coder.packing.start(coder_.packing, coder.is_tree());
         key_set keys(payer_, numbered_, mix(++generation_));
         image_batch images(payer_);
         const std::size_t batch = std::clamp<std::size_t>(8192 / coder.packing.words(), 8, 512);

@@ -39,8 +39,9 @@ public:
         lengthen(first.size());
     }
 
-    /// Starts with the bits that `other` keeps and those that it has last found, tidily laid out.
-    SEMPER_COLD void start(const packer& other) {
+    /// Starts with the bits that `other` keeps and those that it has last found, tidily laid out. Unless `as_tree`,
+    /// many bits are packed densely instead.
+    SEMPER_COLD void start(const packer& other, bool as_tree) {
         start({other.base_.data(), other.words_});
         std::size_t bits = 0;
         for (std::size_t w = 0; w < words_; ++w) {
@@ -48,10 +49,11 @@ public:
             bits += static_cast<std::size_t>(std::popcount(stray_[w]));
         }
         // A tree leaves a quarter of its room free, so that the need for more columns comes rarely.
-        const std::size_t count = bits <= 127 ? 2 : std::max<std::size_t>(4, std::bit_ceil((bits + 46) / 47));
+        const std::size_t needed = std::max<std::size_t>(4, (bits + 46) / 47);
+        const std::size_t count = bits <= 127 ? 2 : as_tree ? std::bit_ceil(needed) : needed;
         columns_.resize(count, {1, 1});
         if (count == 2) columns_[1] = {0, 0};
-        add_strays(count == 2 ? 64 : static_cast<u32>(bits / count + 2));
+        add_strays(count == 2 || !as_tree ? 64 : static_cast<u32>(bits / count + 2));
         tidy_ = segments_.size();
     }
 

@@ -11,6 +11,7 @@
 #include <semper/search/objects.hpp>
 
 #include <algorithm>
+#include <exception>
 #include <memory>
 #include <stdexcept>
 
@@ -39,6 +40,15 @@ struct bench {
     u64 deadlocked = 0;
     bool keeps_actions = false;
     bool failed_in_effect = false;  ///< After an exception: it came from the effect of `actions[found_count]`.
+
+    /// What `step` itself has thrown. A model may catch it, and must not get a transition lost that way.
+    std::exception_ptr interruption;
+
+    /// Notes the exception in flight, and throws it on.
+    [[noreturn]] SEMPER_COLD void interrupt() {
+        interruption = std::current_exception();
+        throw;
+    }
 
     /// Room for one more successor.
     SEMPER_SHARED void make_room(const void* state, const void* action) {

@@ -7,6 +7,7 @@
 #include <semper/search/space.hpp>
 
 #include <concepts>
+#include <cstdint>
 #include <memory>
 #include <type_traits>
 
@@ -43,13 +44,14 @@ struct cursor {
     SEMPER_INLINE cursor(const Model& of, bench& target) : system(of), on(target) {
         if constexpr (has_cuts<Model>) on.cuts.clear();
         on.found_count = 0;
+        if (on.interruption) on.interruption = nullptr;
         point();
     }
     cursor(const cursor&) = delete;
     cursor& operator=(const cursor&) = delete;
     SEMPER_INLINE ~cursor() {
         on.found_count = count();
-        on.failed_in_effect = action != nullptr && action != on.actions.as<action_type>() + count();
+        on.failed_in_effect = action != nullptr && action == begun;
     }
 
     [[nodiscard]] SEMPER_INLINE std::size_t count() const {
@@ -58,27 +60,50 @@ struct cursor {
 
     SEMPER_INLINE void point() {
         next = on.found.as<slot>() + on.found_count;
-        end = on.found.as<slot>() + on.room();
+        end = on.found.as<slot>() + on.room();  // null only if `next` is
         action = on.keeps_actions ? on.actions.as<action_type>() + on.found_count : nullptr;
     }
 
     /// Starts a successor as a copy of `value`.
     SEMPER_INLINE void begin(const action_type& taken, const state_type& value) {
-        if (next == end) [[unlikely]]
+        if (reinterpret_cast<std::uintptr_t>(next) >= reinterpret_cast<std::uintptr_t>(end)) [[unlikely]]
             grow(taken);
-        if constexpr (has_optional_actions<Model>) must_move = must_move || !system.is_optional(taken);
-        if (action != nullptr) detail::overwrite(*action++, taken);
-        detail::overwrite(next->state, value);
+        try {
+            if (action != nullptr) detail::overwrite(*(begun = action), taken);
+            detail::overwrite(next->state, value);
+        } catch (...) {
+            on.interrupt();
+        }
     }
+
+    /// Until this is called the successor does not count, so a model may catch what an effect throws.
+    SEMPER_INLINE void finish([[maybe_unused]] const action_type& taken) {
+        if constexpr (has_optional_actions<Model>) must_move = must_move || !system.is_optional(taken);
+        if (action != nullptr) ++action;
+        ++next;
+    }
+
+    /// While an effect runs there seems to be no room, which traps a `step` inside it at no cost to the others.
+    struct editing {
+        SEMPER_INLINE explicit editing(cursor& of) : at(of), end(of.end) { at.end = nullptr; }
+        editing(const editing&) = delete;
+        editing& operator=(const editing&) = delete;
+        SEMPER_INLINE ~editing() { at.end = end; }
+
+        cursor& at;
+        slot* end;
+    };
 
     SEMPER_COLD void
     grow(const action_type taken) {  // NOLINT(performance-unnecessary-value-param): keeps it in a register
+        const bool is_nested = end == nullptr && next != nullptr;
         on.found_count = count();
         try {
+            if (is_nested) throw broken_model("it called step inside an effect; call it once for each transition");
             on.make_room(source, std::addressof(taken));
         } catch (...) {
-            point();
-            throw;
+            if (!is_nested) point();
+            on.interrupt();
         }
         point();
     }
@@ -88,7 +113,7 @@ struct cursor {
     bool must_move = false;  ///< For a model with optional actions: the source has another.
     const state_type* source = nullptr;
     slot *next, *end;
-    action_type* action;
+    action_type *action, *begun = nullptr;
 };
 
 template <class Model>
@@ -100,13 +125,17 @@ public:
     explicit step(cursor<Model>& at) : at_(at) {}
 
     void cut(const action_type& action) const {
-        at_.on.cuts.push_back(static_cast<u32>(at_.count()));
         (*this)(action, *at_.source);
+        try {
+            at_.on.cuts.push_back(static_cast<u32>(at_.count() - 1));
+        } catch (...) {
+            at_.on.interrupt();
+        }
     }
 
     SEMPER_INLINE void operator()(const action_type& action, const state_type& next) const {
         at_.begin(action, next);
-        ++at_.next;
+        at_.finish(action);
     }
 
     template <class Effect>
@@ -121,10 +150,14 @@ public:
             static_assert(!std::same_as<std::invoke_result_t<Effect&, state_type&>, state_type> ||
                               std::is_scalar_v<state_type>,
                           "semper: an effect's result is not used, so edit its argument, or give step the next state");
+            static_assert(!std::same_as<std::invoke_result_t<Effect&, state_type&>, bool>,
+                          "semper: an effect cannot refuse by returning false, so test the guard before you call step");
             at_.begin(action, *at_.source);
-            auto* const next = at_.next;
-            static_cast<void>(effect(next->state));
-            at_.next = next + 1;
+            {
+                const typename cursor<Model>::editing guard(at_);
+                static_cast<void>(effect(at_.next->state));
+            }
+            at_.finish(action);
         }
     }
 
