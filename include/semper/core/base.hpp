@@ -12,6 +12,12 @@
 #endif
 /// Code that is called often, but from so many places that copies of it would only lengthen users' builds.
 #define SEMPER_SHARED [[gnu::noinline]]
+/// The few loops where a search spends its time. GCC can optimise them even in a debug build.
+#if defined(__OPTIMIZE__) || defined(__clang__)
+#define SEMPER_HOT [[gnu::noinline]]
+#else
+#define SEMPER_HOT [[gnu::noinline, gnu::optimize("O2")]]
+#endif
 /// Code in an inner loop, which must not cost a call even at -O0.
 #define SEMPER_INLINE [[gnu::always_inline]] inline
 

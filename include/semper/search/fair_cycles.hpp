@@ -80,7 +80,7 @@ private:
         }
     }
 
-    SEMPER_SHARED void split_from(u32 root) {
+    SEMPER_HOT void split_from(u32 root) {
         const u32* const targets = product_.targets.data();
         u32* const mark = mark_.data();
         u32 visits = 0;

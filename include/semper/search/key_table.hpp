@@ -84,7 +84,8 @@ public:
             const key_batch part{keys.low + first, keys.high + first, std::min(chunk, keys.size - first), keys.lanes};
             u32* const out = fresh + (size_ - before);
             const auto offset = static_cast<u32>(first);
-            if (shape_.format.lanes > 2) place<0, 0>(part, offset, out, numbered_ ? numbers + first : nullptr);
+            if (shape_.slot == 3 && !numbered_) place<3, 3>(part, offset, out, nullptr);
+            else if (shape_.format.lanes > 2) place<0, 0>(part, offset, out, numbered_ ? numbers + first : nullptr);
             else if (numbered_) place<2, 3>(part, offset, out, numbers + first);
             else place<2, 2>(part, offset, out, nullptr);
         }
@@ -147,7 +148,7 @@ private:
 
     /// Inserts a chunk. The commonest shapes have code of their own; 0 stands for any.
     template <u32 Lanes, u32 Slot>
-    SEMPER_SHARED void place(key_batch keys, u32 offset, u32* fresh, u32* numbers) {
+    SEMPER_HOT void place(key_batch keys, u32 offset, u32* fresh, u32* numbers) {
         shape table = shape_;
         if constexpr (Lanes != 0) table.set_format({Lanes}, Slot);
         const auto at = [&](std::size_t i)
@@ -227,7 +228,7 @@ private:
     [[nodiscard]] std::size_t offset() const { return -reinterpret_cast<std::uintptr_t>(memory_.data()) % 64; }
 
     /// `filled` counts the lanes in use in each new bucket.
-    void rehash(const shape old, const shape next, u8* filled) {
+    SEMPER_HOT void rehash(const shape old, const shape next, u8* filled) {
         struct entry {
             key k;
             u32 number;

@@ -187,9 +187,13 @@ private:
         }
     }
 
-    SEMPER_NATIVE void survey_native(const image_batch& images) { survey(images); }
-    SEMPER_NATIVE void pack_native(const image_batch& images, u64* out) const { pack_with<native_bits>(images, out); }
-    SEMPER_NATIVE void unpack_native(const u64* in, image_batch& images) const { unpack_with<native_bits>(in, images); }
+    SEMPER_NATIVE SEMPER_HOT void survey_native(const image_batch& images) { survey(images); }
+    SEMPER_NATIVE SEMPER_HOT void pack_native(const image_batch& images, u64* out) const {
+        pack_with<native_bits>(images, out);
+    }
+    SEMPER_NATIVE SEMPER_HOT void unpack_native(const u64* in, image_batch& images) const {
+        unpack_with<native_bits>(in, images);
+    }
 
     buffer<u64> base_, kept_, stray_;  // for each word of an image
     buffer<segment> segments_;

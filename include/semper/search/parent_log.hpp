@@ -25,7 +25,7 @@ public:
     }
 
     /// Notes the successors on the bench that were `fresh`. Its first source is state `first`.
-    SEMPER_SHARED void add(const bench& on, std::size_t first, const buffer<u32>& fresh) {
+    SEMPER_HOT void add(const bench& on, std::size_t first, const buffer<u32>& fresh) {
         // Each source writes its index over its successors and beyond, which takes no branch for most.
         owners_.resize(on.found_count + 32);
         u8* const owners = owners_.data();

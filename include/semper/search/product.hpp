@@ -119,7 +119,7 @@ private:
         return node;
     }
 
-    SEMPER_SHARED void visit(u32 node) {
+    SEMPER_HOT void visit(u32 node) {
         const u32 state = nodes_[node].state, q = nodes_[node].q, first = targets.count();
         if (!has(graph.labels[state_graph::labelled], state)) return;
         const u32 row = moves.row(q, state);
