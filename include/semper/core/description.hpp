@@ -8,6 +8,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace semper::detail {
@@ -45,7 +46,15 @@ public:
     std::vector<std::string> action_names;
     /// Whether the action goes by `action_names[name]`. It may go by several, or by none. Keep it cheap.
     [[nodiscard]] virtual bool bears_name(const void* /*action*/, std::size_t /*name*/) const { return false; }
-    /// Whether `observed` skips the action. No handshake waits for such an action.
+    /// False if `components[component]` is known to take part in no action of that name.
+    [[nodiscard]] virtual bool may_bear_name(std::size_t /*component*/, std::size_t /*name*/) const { return true; }
+    /// Whether there are also names that cannot be listed, as where any string or number is an action.
+    bool has_unlisted_names = false;
+    /// For a name that is not in the list. Text spells it `does("a")` or `does(3)`.
+    [[nodiscard]] virtual bool bears_unlisted_name(const void* /*action*/, std::string_view /*name*/) const {
+        return false;
+    }
+    /// Whether `observed` skips the action.
     [[nodiscard]] virtual bool is_silent(const void* /*action*/) const { return false; }
 
     /// Distinct names of atoms on states, as text spells them: `paid`, or `machine.empty`.

@@ -69,6 +69,13 @@ public:
         return name == word_;
     }
 
+    /// The place of the word in `names`, or `none`.
+    SEMPER_COLD u32 place_in(const std::vector<std::string>& names) {
+        for (u32 i = 0; i < names.size(); ++i)
+            if (offer(names[i])) return i;
+        return none;
+    }
+
     /// The end of a message.
     [[nodiscard]] SEMPER_COLD std::string suggestion() const {
         if (nearest_.empty()) return {};
@@ -131,5 +138,13 @@ private:
     std::string nearest_;
     u64 least_ = ~u64{0};
 };
+
+/// The end of a message about a word that is not among `names`.
+SEMPER_COLD inline std::string nearest_among(const std::vector<std::string>& names, std::string_view word) {
+    name_search search(word);
+    search.start_suggesting();
+    search.place_in(names);
+    return search.suggestion();
+}
 
 }  // namespace semper::detail

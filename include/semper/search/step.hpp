@@ -3,6 +3,7 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/codec.hpp>
+#include <semper/core/effect.hpp>
 #include <semper/core/model.hpp>
 #include <semper/search/space.hpp>
 
@@ -12,22 +13,6 @@
 #include <type_traits>
 
 namespace semper::detail {
-
-template <class State, class Result, class Effect, class Parameter>
-constexpr bool takes_reference(Result (Effect::* /*call*/)(Parameter) const) {
-    return std::is_reference_v<Parameter> && !std::is_const_v<std::remove_reference_t<Parameter>>;
-}
-
-/// False for an effect that could only change a copy, or nothing: the search would lose its transition unseen.
-template <class Effect, class State>
-constexpr bool can_edit() {
-    if constexpr (!std::invocable<Effect&, State>) return true;
-    else if constexpr (
-        requires { detail::takes_reference<State>(&Effect::template operator()<State&>); } &&
-        requires { detail::takes_reference<State>(&Effect::template operator()<State>); })
-        return detail::takes_reference<State>(&Effect::template operator()<State>);  // `auto` or `auto&&`
-    else return !std::is_pointer_v<std::decay_t<Effect>> && !requires { &Effect::operator(); };
-}
 
 /// Where the next successor goes. It leaves the count on the bench, also when the model throws.
 template <class Model>
@@ -138,20 +123,9 @@ public:
         at_.finish(action);
     }
 
-    template <class Effect>
-        requires(!std::convertible_to<Effect, const state_type&> || std::invocable<Effect&, state_type&>) &&
-                (!std::same_as<std::remove_cvref_t<Effect>, state_type>)
+    template <no_state<state_type> Effect>
     SEMPER_INLINE void operator()(const action_type& action, Effect&& effect) const {
-        if constexpr (!std::invocable<Effect&, state_type&>) {
-            static_assert(never<Effect>, "semper: give step the next state, or a function that takes a state& to edit");
-        } else {
-            static_assert(can_edit<std::remove_reference_t<Effect>, state_type>(),
-                          "semper: an effect edits the state in place, so it must take it as state&");
-            static_assert(!std::same_as<std::invoke_result_t<Effect&, state_type&>, state_type> ||
-                              std::is_scalar_v<state_type>,
-                          "semper: an effect's result is not used, so edit its argument, or give step the next state");
-            static_assert(!std::same_as<std::invoke_result_t<Effect&, state_type&>, bool>,
-                          "semper: an effect cannot refuse by returning false, so test the guard before you call step");
+        if constexpr (is_effect<Effect, state_type>) {
             at_.begin(action, *at_.source);
             {
                 const typename cursor<Model>::editing guard(at_);
