@@ -24,6 +24,10 @@ namespace detail {
 template <class Property>
 concept property_text = std::convertible_to<const Property&, std::string_view>;
 
+/// A property that is no formula has `conduct(job, model, constraints)`, which names it in the report too.
+template <class Property>
+concept has_own_check = Property::checks_itself;
+
 /// Whether `Model` is one. If not, the build stops with what it lacks.
 template <class Model>
 constexpr bool require_model() {
@@ -47,6 +51,15 @@ constexpr bool require_model() {
     return model<Model>;
 }
 
+/// What a check gives after its compile error, so that the uses of it add no more errors.
+struct no_result : outcome {
+    explicit operator bool() const { return false; }
+    template <class Stream>
+    friend Stream& operator<<(Stream& out, const no_result& /*nothing*/) {
+        return out;
+    }
+};
+
 /// Only the algorithms that `Property` may need are compiled.
 template <bool IsFair, class Model, class Property>
 result<Model> run_check(const Model& system, const Property& property, std::span<const constraint> constraints,
@@ -56,12 +69,14 @@ result<Model> run_check(const Model& system, const Property& property, std::span
     if constexpr (has_description<Model>) found.for_report.model = system.describe();
     node_ptr& tree = found.for_report.property;
     if constexpr (property_text<Property>) tree = detail::bind_text(property, system);
+    else if constexpr (has_own_check<Property>) tree = nullptr;
     else if constexpr (may_defer<Property>) tree = detail::bind(detail::to_node<Model>(property), system);
     else tree = detail::to_node<Model>(property);
 
     model_space<Model> erased(system, payer);
     job work(erased, found);
-    if constexpr (!IsFair && requires { requires !property_text<Property> && is_plain_invariant<Property>; })
+    if constexpr (has_own_check<Property>) property.conduct(work, system, constraints);
+    else if constexpr (!IsFair && requires { requires !property_text<Property> && is_plain_invariant<Property>; })
         check_plain_invariant(work);
     else check_any_property(work, constraints);
     if (work.run) found.trace.emplace(work.run->typed<Model>());
@@ -71,16 +86,16 @@ result<Model> run_check(const Model& system, const Property& property, std::span
 template <bool IsFair, class Model, class Property>
 auto check_if_valid(const Model& system, const Property& property, std::span<const constraint> constraints,
                     const options& limits) {
-    constexpr bool is_property = property_text<Property> || operand<Property>;
+    constexpr bool is_property = property_text<Property> || has_own_check<Property> || operand<Property>;
     static_assert(is_property, "semper: a property is a formula or its text; to join two lambdas, write prop(p) && q");
     if constexpr (require_model<Model>() && is_property)
         return detail::run_check<IsFair>(system, property, constraints, limits);
-    else return outcome{};
+    else return no_result{};
 }
 
 }  // namespace detail
 
-/// Whether `property`, a formula or its text, holds in every initial state of `system`.
+/// Whether `property`, a formula, its text or an automaton, holds in every initial state of `system`.
 template <class Model, class Property>
 [[nodiscard]] auto check(const Model& system, const Property& property, const options& limits = {}) {
     return detail::check_if_valid<false>(system, property, {}, limits);
@@ -91,6 +106,13 @@ template <class Model, class Property>
 [[nodiscard]] auto check(const Model& system, const Property& property,
                          const std::type_identity_t<fairness<Model>>& fair, const options& limits = {}) {
     return detail::check_if_valid<true>(system, property, fair.constraints(), limits);
+}
+
+template <class Model, class Property, class Other>
+auto check(const Model& /*system*/, const Property& /*property*/, const options& /*limits*/,
+           const fairness<Other>& /*fair*/) {
+    static_assert(detail::never<Model>, "semper: give check the fairness first, and then the options");
+    return detail::no_result{};
 }
 
 /// Counts the reachable states and transitions of `system`.

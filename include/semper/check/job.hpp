@@ -16,8 +16,9 @@
 namespace semper::detail {
 
 /// `run` goes as far as the place where the model broke.
-[[noreturn]] SEMPER_COLD inline void throw_model_error(const std::string& cause, const recording& run) {
-    std::string message = concat({"semper: the model is broken: ", cause});
+[[noreturn]] SEMPER_COLD inline void throw_model_error(const std::string& cause, const recording& run,
+                                                       const char* what = "the model is broken") {
+    std::string message = concat({"semper: ", what, ": ", cause});
     if (run.states.size() > 0) {
         message += "\nThis happened in the last state of this trace:\n";
         run.append_to(message);
@@ -32,6 +33,8 @@ SEMPER_COLD inline void follow_or_throw(recording& run, const route& way, const 
         run.follow(way);
     } catch (...) {
         const std::string cause = current_cause(way.choices.payer());
+        if (way.is_literal && known_cause == nullptr)
+            throw_model_error(cause, run, "the model does not have this trace");
         throw_model_error(known_cause == nullptr ? cause : concat({*known_cause, "; and on the way there, ", cause}),
                           run);
     }
@@ -72,6 +75,8 @@ public:
             if (way.ends_expanded) out.for_report.end = run->how_it_ends();
             if (out.for_report.end == ending::deadlock && out.for_report.model)
                 out.for_report.waiting = out.for_report.model->waiting(run->states[run->actions.size()]);
+            if (out.for_report.end == ending::deadlock && out.for_report.waiting.empty() && run->real.found_count > 0)
+                out.for_report.waiting = "  only optional actions are enabled\n";
         } catch (...) {  // past the violation the model may well be broken, and that changes nothing
             current_cause(payer());
         }

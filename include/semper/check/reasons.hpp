@@ -37,7 +37,11 @@ SEMPER_COLD inline std::string reason_for(limit which, expander& with) {
     case limit::numbers: text = "2 billion states or transitions in one graph"; break;
     default: text = "memory: the system would give no more";
     }
-    const std::string growing = with.samples.describe(with.model, with.on);
+    const std::string growing =
+        with.automaton_size > 1000
+            ? concat({"The property needs an automaton of ", with_commas(with.automaton_size),
+                      " states or more. Check its parts one by one, give fairness as a semper::fairness"})
+            : with.samples.describe(with.model, with.on);
     return concat({"The search reached its limit of ", text, ". ", growing.empty() ? "Make the model smaller" : growing,
                    option != nullptr ? ", or raise options::" : "", option != nullptr ? option : "", "."});
 }

@@ -1,4 +1,4 @@
-// Searches on the fly for fair runs that satisfy a formula of LTL, from the initial states.
+// Searches on the fly, from the initial states, for fair runs that satisfy a formula or that an automaton accepts.
 //
 // The product grows breadth-first, and each time it has grown fourfold, what there is of it is searched for cycles.
 // So a lasso near the initial states costs the same whatever lies beyond it, even infinity, and its stem is a
@@ -53,11 +53,25 @@ public:
         each_start,  ///< Which initial states have one.
     };
 
-    SEMPER_COLD run_search(const arena& in, u32 formula, aim what, bool grows_graph = true)
-        : sure(in.graph.payer()), possible(in.graph.payer()), in_(in), start_(in.follower.state_of(formula)),
+    /// The runs that `machine` accepts from `start`.
+    struct language {
+        follower& machine;
+        u32 start;
+        bool is_finite;  ///< Each of them has a prefix that settles it.
+    };
+
+    SEMPER_COLD static language runs_of(const arena& in, u32 formula) {
+        return {in.follower, in.follower.state_of(formula), in.logic.formulas.is_cosafety(formula)};
+    }
+
+    run_search(const arena& in, u32 formula, aim what, bool grows_graph = true)
+        : run_search(in, runs_of(in, formula), what, grows_graph) {}
+
+    SEMPER_COLD run_search(const arena& in, const language& wanted, aim what, bool grows_graph = true)
+        : sure(in.graph.payer()), possible(in.graph.payer()), in_(in), wanted_(wanted),
           is_each_(what == aim::each_start && in.graph.initial_count() > 1), refutes_(what == aim::any_start),
-          is_finite_(in.logic.formulas.is_cosafety(formula)),
-          product_(in.graph, in.follower, in.logic.meanings, start_, in.graph.initial_count(), plan(grows_graph)) {}
+          product_(in.graph, wanted.machine, in.logic.meanings, wanted.start, in.graph.initial_count(),
+                   plan(grows_graph)) {}
 
     /// Sets of initial states: those known to have such a run, and those not known to have none. For `any_start`
     /// each has all the initial states or none.
@@ -127,13 +141,13 @@ private:
     /// A finite trace should be a shortest one that can be continued fairly. To learn whether a nearer goal can be
     /// may take for ever, so the search gives that up at a million nodes.
     [[nodiscard]] bool is_shortest(const accepted_runs& runs, std::size_t enough) const {
-        return !is_finite_ || enough >= 1 << 20 || runs.first_goal(false) == runs.first_goal(true);
+        return !wanted_.is_finite || enough >= 1 << 20 || runs.first_goal(false) == runs.first_goal(true);
     }
 
     struct diver {
-        diver(const arena& in, u32 start)
+        diver(const arena& in, const language& wanted)
             : graph(in.graph.with, stats),
-              deep(graph, in.follower, in.logic.meanings, start, graph.initial_count(), in.plan(true)) {}
+              deep(graph, wanted.machine, in.logic.meanings, wanted.start, graph.initial_count(), in.plan(true)) {}
 
         statistics stats;
         state_graph graph;
@@ -142,10 +156,12 @@ private:
 
     SEMPER_COLD bool dive(std::size_t enough, bool shows) {
         budget& payer = in_.graph.payer();
-        if (enough < 256 || is_finite_ || is_each_ || !product_.how().grows_graph ||
+        // A finite trace should be a shortest one, but for a large automaton any witness is better than none.
+        const bool wants_shortest = wanted_.is_finite && (refutes_ || in_.graph.with.automaton_size <= 1000);
+        if (enough < 256 || wants_shortest || is_each_ || !product_.how().grows_graph ||
             in_.graph.cut() != limit::no_limit || payer.limits().max_depth != unlimited)
             return false;
-        if (!diver_) diver_ = std::make_unique<diver>(in_, start_);
+        if (!diver_) diver_ = std::make_unique<diver>(in_, wanted_);
         in_.graph.with.samples.is_paused = true;
         const bool had_room = within_memory(in_.graph, [&] { diver_->deep.dive(enough); });
         in_.graph.with.samples.is_paused = false;
@@ -158,8 +174,8 @@ private:
     }
 
     arena in_;
-    u32 start_;
-    bool is_each_, refutes_, is_finite_;
+    language wanted_;
+    bool is_each_, refutes_;
     product product_;
     std::unique_ptr<diver> diver_;
     std::exception_ptr fault_;

@@ -55,7 +55,14 @@ SEMPER_COLD inline void append_steps(std::string& out, const trace_view& run, st
         const std::string number = concat({step});
         const std::string action = step == 0 ? "(start)" : to_text(run.action(step - 1));
         const bool whole = step == 0 || step == run.steps || step == run.loop || after_gap;
-        const std::string state = whole ? to_text(run.state(step)) : changes(run.state(step - 1), run.state(step));
+        std::string state = whole ? to_text(run.state(step)) : "";
+        // In a long state the change would be hard to find, or even left out.
+        if (step > 0 && (!whole || state.size() > 60)) {
+            const std::string change = changes(run.state(step - 1), run.state(step));
+            if (!whole) state = change;
+            else if (!change.empty() && change != state)
+                state = concat({change, "\n", std::string(digits + width + 6, ' '), state});
+        }
         out += step == marked ? "> " : "  ";
         out.append(digits - number.size(), ' ');
         append(out, {number, "  ", action});

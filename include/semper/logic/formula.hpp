@@ -36,8 +36,9 @@ concept formula_or_callable = expression<P> || callable<P>;
 
 /// A typed expression, a `formula<Model>`, or a bare predicate on states.
 template <class P>
-concept operand = or_else(formula_or_callable<std::decay_t<P>>,
-                          "semper: this is no formula or predicate; to join two lambdas, write prop(p) && q");
+concept operand =
+    or_else(formula_or_callable<std::decay_t<P>>, "semper: this is no formula or predicate; write prop(p) && q for two "
+                                                  "lambdas, does(a) for an action, parse(t) for text");
 
 template <class P>
 struct state_test : formula_expression {

@@ -27,6 +27,7 @@ public:
     conditions tests;        ///< All are added before `start`,
     action_classes actions;  ///< and so are these.
     growth samples;
+    u32 automaton_size = 0;  ///< The most states that a property's automaton has had, for advice at a limit.
 
     bench on;
     buffer<u64> truths;   ///< After `label`: for each condition, the sources that satisfy it.

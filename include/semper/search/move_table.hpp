@@ -7,9 +7,10 @@
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
 #include <semper/core/interner.hpp>
-#include <semper/logic/automaton.hpp>
+#include <semper/logic/follower.hpp>
 #include <semper/search/state_graph.hpp>
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -28,8 +29,8 @@ public:
         u32 kind;  ///< Numbers the pair of what it leaves pending and its action's class.
     };
 
-    SEMPER_COLD move_table(const state_graph& graph, automaton& follower, const buffer<meaning>& meanings)
-        : graph_(graph), automaton_(follower), meanings_(meanings), states_(graph.payer()), columns_(graph.payer()),
+    SEMPER_COLD move_table(const state_graph& graph, follower& machine, const buffer<meaning>& meanings)
+        : graph_(graph), automaton_(machine), meanings_(meanings), states_(graph.payer()), columns_(graph.payer()),
           trie_(graph.payer()), settled_(graph.payer()), cells_(graph.payer()), ends_(graph.payer(), 1, 0),
           moves_(graph.payer()), kinds_(graph.payer()), recent_(graph.payer(), 256, {none, 0, 0, 0}),
           letter_(graph.payer(), meanings.size(), truth::unknown), raw_(graph.payer()) {}
@@ -95,6 +96,7 @@ private:
         for (const u32 p : automaton_.reads(q))
             if (!meanings_[p].is_action) columns_.push_back(meanings_[p].index);
         trie_.push_back(none);
+        graph_.with.automaton_size = std::max(graph_.with.automaton_size, q + 1);
         states_[q] = {trie_.count() - 1, first, columns_.count(), automaton_.may_accept(q)};
     }
 
@@ -130,7 +132,7 @@ private:
         if (cell + 1 == ends_.size()) {
             raw_.clear();
             if (!graph_.with.actions.is_cut(action_class)) automaton_.moves(q, letter(q, state, action_class), raw_);
-            for (const automaton::move& each : raw_)
+            for (const follower::move& each : raw_)
                 moves_.push_back({each.target, kinds_.intern(std::array{each.pending, action_class})});
             ends_.push_back(moves_.count());
         }
@@ -138,7 +140,7 @@ private:
     }
 
     const state_graph& graph_;
-    automaton& automaton_;
+    follower& automaton_;
     const buffer<meaning>& meanings_;
     buffer<summary> states_;
     buffer<u32> columns_, trie_;
@@ -149,7 +151,7 @@ private:
     interner<u32> kinds_;
     buffer<memo> recent_;
     buffer<truth> letter_;
-    buffer<automaton::move> raw_;
+    buffer<follower::move> raw_;
 };
 
 }  // namespace semper::detail

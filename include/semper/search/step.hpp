@@ -135,6 +135,12 @@ public:
         }
     }
 
+    template <class First, class... Rest>
+        requires(sizeof...(Rest) != 1 || !std::convertible_to<First, const action_type&>)
+    void operator()(First&& /*first*/, Rest&&... /*rest*/) const {
+        static_assert(never<First>, "semper: call step with a Model::action, and then the next state or an effect");
+    }
+
 private:
     cursor<Model>& at_;
 };
