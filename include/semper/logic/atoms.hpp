@@ -90,6 +90,9 @@ public:
         }
     }
 
+    /// The bytes of the predicate, if they are all there is to it. Otherwise the data pointer is null.
+    std::string_view captured;
+
 private:
     std::string name_;
     std::source_location where_;
@@ -99,7 +102,10 @@ template <class Value, class P>
 class predicate_atom final : public labelled_atom {
 public:
     predicate_atom(kind what, std::string_view name, std::source_location where, P predicate)
-        : labelled_atom(what, name, where), predicate_(std::move(predicate)) {}
+        : labelled_atom(what, name, where), predicate_(std::move(predicate)) {
+        if constexpr (std::is_empty_v<P> || std::has_unique_object_representations_v<P>)
+            captured = {reinterpret_cast<const char*>(&predicate_), std::is_empty_v<P> ? 0 : sizeof predicate_};
+    }
 
     [[nodiscard]] u64 test(const void* values, std::size_t stride, u64 care) const override {
         return detail::test_each<Value>(values, stride, care, predicate_);

@@ -1,7 +1,6 @@
 // The transition-based generalised Büchi automaton of LTL formulas, built as far as it is asked for.
 //
-// There is one acceptance condition for each eventuality, and a move lists those that it fails. A run is accepting if
-// no eventuality is pending for ever, so a cycle is if its moves' pending sets have nothing in common.
+// There is one acceptance condition for each eventuality.
 #pragma once
 
 #include <semper/core/base.hpp>
@@ -9,6 +8,7 @@
 #include <semper/core/buffer.hpp>
 #include <semper/core/interner.hpp>
 #include <semper/logic/automaton_states.hpp>
+#include <semper/logic/follower.hpp>
 #include <semper/logic/ltl.hpp>
 #include <semper/logic/tableau.hpp>
 
@@ -16,16 +16,8 @@
 
 namespace semper::detail {
 
-/// A letter is indexed by proposition. A span is valid until the next call that is not const. Once the budget has
-/// thrown from a call, the object is fit only to be destroyed.
-class automaton {
+class automaton final : public follower {
 public:
-    struct move {
-        u32 target;
-        u32 pending;  ///< A set, 0 if empty.
-        u32 guard;    ///< A set, 0 if empty, as it is where the letter has all that the state reads.
-    };
-
     /// `formulas` must outlive the automaton, and may go on growing.
     SEMPER_COLD automaton(const ltl& formulas, budget& payer)
         : formulas_(formulas), states_(formulas, payer), tableau_(formulas, payer), sets_(payer), scratch_(payer),
@@ -43,19 +35,18 @@ public:
     [[nodiscard]] u32 size() const { return states_.size(); }
 
     /// The eventualities that a move puts off, as sorted formulas.
-    [[nodiscard]] std::span<const u32> pending(u32 set) const { return sets_[set]; }
+    [[nodiscard]] std::span<const u32> pending(u32 set) const override { return sets_[set]; }
     /// The literals over unknown propositions that a move needs, as sorted formulas.
     [[nodiscard]] std::span<const u32> guard(u32 set) const { return sets_[set]; }
 
-    /// The propositions on which `moves` and `is_settled` depend, sorted.
-    SEMPER_SHARED std::span<const u32> reads(u32 state) {
+    SEMPER_SHARED std::span<const u32> reads(u32 state) override {
         if (state >= reads_.size()) reads_.resize(size(), none);
         if (reads_[state] == none) reads_[state] = find_reads(state);
         return sets_[reads_[state]];
     }
 
     /// Appends the moves of `state` on the letters that agree with `letter`.
-    SEMPER_SHARED void moves(u32 state, const truth* letter, buffer<move>& out) {
+    SEMPER_SHARED void moves(u32 state, const truth* letter, buffer<move>& out) override {
         const tableau::choice terms = tableau_.expand(states_[state], letter);
         for (u32 term = terms.begin; term < terms.end; ++term) {
             const u32 target = states_.find(select(term, role::obligation, role::obligation));
@@ -66,13 +57,11 @@ public:
     }
 
     /// Whether `state` has a move to "true" that needs no unknown proposition.
-    bool is_settled(u32 state, const truth* letter) { return all_hold(state, letter, false); }
+    bool is_settled(u32 state, const truth* letter) override { return all_hold(state, letter, false); }
 
-    /// Whether `state` accepts `letter` repeated for ever. The letter must give every proposition.
-    bool accepts_constant(u32 state, const truth* letter) { return all_hold(state, letter, true); }
+    bool accepts_constant(u32 state, const truth* letter) override { return all_hold(state, letter, true); }
 
-    /// False only if no accepting cycle passes through `state`.
-    SEMPER_SHARED bool may_accept(u32 state) {
+    SEMPER_SHARED bool may_accept(u32 state) override {
         if (state >= recurrent_.size()) recurrent_.resize(size(), none);
         if (recurrent_[state] == none) recurrent_[state] = can_recur(state) ? 1 : 0;
         return recurrent_[state] != 0;

@@ -26,6 +26,9 @@ public:
         return parse_tree(text_, {model, names_.get(), count_});
     }
 
+    [[nodiscard]] const std::string& text() const { return text_; }
+    [[nodiscard]] const std::shared_ptr<const declared_names>& names() const { return names_; }
+
 private:
     std::string text_;
     std::shared_ptr<const declared_names> names_;

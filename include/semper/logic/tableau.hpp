@@ -13,15 +13,13 @@
 #include <semper/core/base.hpp>
 #include <semper/core/budget.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/logic/follower.hpp>
 #include <semper/logic/ltl_table.hpp>
 
 #include <algorithm>
 #include <span>
 
 namespace semper::detail {
-
-/// The value of a proposition in a letter that may be partial.
-enum class truth : u8 { no, yes, unknown };
 
 class tableau {
 public:

@@ -26,9 +26,9 @@ public:
     };
 
     /// The roots are the first `roots` states of the graph, with the same numbers, and the automaton in `start`.
-    SEMPER_COLD product(state_graph& over, automaton& follower, const buffer<meaning>& meanings, u32 start, u32 roots,
+    SEMPER_COLD product(state_graph& over, follower& machine, const buffer<meaning>& meanings, u32 start, u32 roots,
                         plan how)
-        : digraph(over.payer()), graph(over), moves(over, follower, meanings), kinds(over.payer()), goals(over.payer()),
+        : digraph(over.payer()), graph(over), moves(over, machine, meanings), kinds(over.payer()), goals(over.payer()),
           index_(over.payer()), nodes_(over.payer()), stack_(over.payer()), plan_(how), roots_(roots),
           level_end_(roots) {
         for (u32 state = 0; state < roots; ++state) reach(start, state, none, none);
