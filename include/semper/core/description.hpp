@@ -56,6 +56,9 @@ public:
     }
     /// Whether `observed` skips the action.
     [[nodiscard]] virtual bool is_silent(const void* /*action*/) const { return false; }
+    /// What a comparison of two models sees of the action: its name and its data, as a plain model would print them,
+    /// without who acts. Empty if that is just what `action()` prints.
+    [[nodiscard]] virtual std::string event(const void* /*action*/) const { return {}; }
 
     /// Distinct names of atoms on states, as text spells them: `paid`, or `machine.empty`.
     std::vector<std::string> labels;

@@ -25,4 +25,10 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// A limit was reached by a call that returns no verdict, and so cannot be inconclusive. `what()` has the reason.
+class limit_error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
 }  // namespace semper

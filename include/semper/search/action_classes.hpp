@@ -11,13 +11,22 @@
 
 namespace semper::detail {
 
+/// Gives actions numbers of its own choosing, in place of classes. A transition that is cut off gets `none`.
+class action_sorter {
+public:
+    virtual void sort(const bench& on, u32* out) = 0;
+
+protected:
+    ~action_sorter() = default;
+};
+
 class action_classes {
 public:
     explicit action_classes(const space& model)
         : model_(model), tests_(model.payer()), classes_(model.payer()), passed_(model.payer()), recent_(model.payer()),
           known_(model.payer()), known_classes_(model.payer()) {}
 
-    [[nodiscard]] bool has_tests() const { return !tests_.empty(); }
+    [[nodiscard]] bool has_tests() const { return !tests_.empty() || sorter_ != nullptr; }
     [[nodiscard]] u32 size() const { return classes_.size(); }
     /// The length of each class's set of tests.
     [[nodiscard]] std::size_t words() const { return (tests_.size() + 63) / 64; }
@@ -30,6 +39,9 @@ public:
 
     /// The same for a fairness constraint, which no optional action passes. These come before all other tests.
     void add_constraint(const atom& test) { constraints_ = add(test) + 1; }
+
+    /// For a search that adds no tests.
+    void sort_by(action_sorter& sorter) { sorter_ = &sorter; }
 
     /// Gives transitions that are cut off classes of their own. They are enabled, but no run takes them.
     void tell_cuts_apart() {
@@ -46,6 +58,7 @@ public:
 
     /// Writes the class of each of the bench's actions.
     SEMPER_SHARED void sort(const bench& on, u32* out) {
+        if (sorter_ != nullptr) return sorter_->sort(on, out);
         sort_actions(on, out);
         for (const u32 position : on.cuts) {
             passed_.clear();
@@ -115,6 +128,7 @@ private:
     }
 
     const space& model_;
+    action_sorter* sorter_ = nullptr;
     u32 constraints_ = 0, cut_test_ = none;
     buffer<const atom*> tests_;
     interner<u64> classes_;
