@@ -18,6 +18,10 @@ SEMPER_COLD inline std::string reason_for(limit which, expander& with) {
     const char* option = nullptr;
     switch (which) {
     case limit::stop: return "The search was cancelled through options::stop before it had an answer.";
+    case limit::hidden_state:
+        return "The object has members that its identity leaves out, and they take more values than the audit could "
+               "try. Observe them and bound the calls with at_most(), or, if they never bear on a call, say "
+               "ignore_hidden_state().";
     case limit::states:
         text = counted(limits.max_states, "state");
         option = "max_states";

@@ -71,6 +71,7 @@ public:
             const recording& run;
         };
         append_steps(out, view(*this));
+        append_calls(out, view(*this), space_.schemas().more.get());
         append_replay(out, code(), "");
     }
 

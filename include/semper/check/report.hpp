@@ -82,6 +82,9 @@ SEMPER_COLD inline std::string report_text(const outcome& found, const trace_vie
     if (!notes.explanation.empty()) append(out, {notes.explanation, "\n"});
     if (run == nullptr && found.verdict == verdict::violated)
         out += "No single run can show this, so there is no trace.\n";
+    if (run != nullptr) append_calls(out, *run, notes.model.get());
+    if (notes.model && !notes.model->identity_note.empty() && found.verdict == verdict::holds)
+        append(out, {notes.model->identity_note, "\n"});
     if (run != nullptr) append_replay(out, *code, "Replay: semper::replay(model, result.trace->code)\n");
     for (const warning& each : found.warnings) append(out, {"Warning: ", each.message, "\n"});
     append(out, {summary(found.stats), "\n"});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/description.hpp>
 #include <semper/core/options.hpp>
 #include <semper/core/print.hpp>
 #include <semper/core/schema.hpp>
@@ -70,6 +71,14 @@ SEMPER_COLD inline void append_steps(std::string& out, const trace_view& run, st
         append(out, {state.empty() ? "(no change)" : "", state, "\n"});
         if (step == run.loop) append(out, {"  -- from here the steps repeat for ever --\n"});
     }
+}
+
+/// Appends the calls that take a real object through the trace. Other models have none.
+inline void append_calls(std::string& out, const trace_view& run, const description* model) {
+    if (model != nullptr && run.steps > 0)
+        model->append_calls(out, run.steps, run.loop, &run, [](const void* view, std::size_t i) {
+            return static_cast<const trace_view*>(view)->action(i).address;
+        });
 }
 
 /// Appends the line of code that gives the trace again.

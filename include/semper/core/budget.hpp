@@ -20,6 +20,7 @@ enum class limit : u8 {
     memory,
     system_memory,  ///< An allocation failed.
     numbers,        ///< More of something than 32 bits can number.
+    hidden_state,   ///< An audit could not try all that a real object hides.
     time,
     stop
 };

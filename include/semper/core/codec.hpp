@@ -121,7 +121,8 @@ SEMPER_SHARED inline bool same_images(const void* a, const void* b, value_pools:
 /// Whether a codec would give the two values one image.
 template <class T>
 SEMPER_INLINE bool same(const T& a, const T& b) {
-    if constexpr (is_plain_data<T>())
+    if constexpr (requires { identity<T>::are_same(a, b); }) return identity<T>::are_same(a, b);
+    else if constexpr (is_plain_data<T>())
         return std::memcmp(detail::erased_address(a), detail::erased_address(b), sizeof(T)) == 0;
     else if constexpr (codec<T>::is_exact && codec<T>::fixed_words != 0) {
         constexpr std::size_t words = codec<T>::fixed_words;

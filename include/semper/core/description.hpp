@@ -68,6 +68,12 @@ public:
     [[nodiscard]] virtual std::string waiting(const void* /*state*/) const { return {}; }
     /// For a model that is cut short: what keeps its states within bounds.
     [[nodiscard]] virtual std::string bound() const { return {}; }
+
+    /// For a model of a real object: appends the C++ that takes `action(run, 0)` and so on, for ever from `loop` on.
+    virtual void append_calls(std::string& /*out*/, std::size_t /*steps*/, std::size_t /*loop*/, const void* /*run*/,
+                              const void* (* /*action*/)(const void*, std::size_t)) const {}
+    /// For the same: a sentence on what a proof assumes of the object's identity, if anything.
+    std::string identity_note;
 };
 
 template <class Model>

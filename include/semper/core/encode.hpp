@@ -114,7 +114,8 @@ SEMPER_INLINE void encode_alternative(const T& x, u8* head, image_writer& out, s
 template <type_form Form, class T>
 void encode_key(const void* address, image_writer& out) {
     const T& x = *static_cast<const T*>(address);
-    if constexpr (Form == type_form::custom) detail::encode_whole_as<custom_key_form<T>>(identity<T>{}(x), out);
+    if constexpr (requires { identity<T>{}(x).write_image(out); }) identity<T>{}(x).write_image(out);
+    else if constexpr (Form == type_form::custom) detail::encode_whole_as<custom_key_form<T>>(identity<T>{}(x), out);
     else if constexpr (Form == type_form::pointer) {
         using target = std::remove_cv_t<target_type<T>>;
         if (const target* data = detail::target_of(x)) {

@@ -60,6 +60,11 @@ void cut([[maybe_unused]] Step& step, [[maybe_unused]] const Action& action) {
     if constexpr (requires { step.cut(action); }) step.cut(action);
 }
 
+/// A flaw that we find in a model, as opposed to an exception of its own.
+struct broken_model : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
 /// What a model throws when one of its assertions fails. A check makes it a counterexample, whose report has
 /// "Next, " before the message.
 struct failed_assertion : std::logic_error {

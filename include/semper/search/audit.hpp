@@ -130,11 +130,14 @@ private:
 
     [[noreturn]] SEMPER_COLD void fail(std::size_t i, const std::string& difference) const {
         const schema& type = space_.state_schema();
+        const auto more = space_.schemas().more;
         throw broken_model(concat({"two of its states count as equal, but ", difference, ": ",
                                    to_text(value_ref{&type, real_.sources[i]}), " and ",
                                    to_text(value_ref{&type, stand_in_.sources[i]}),
-                                   "; make operator== or semper::identity compare all that matters, and hold an index, "
-                                   "not a pointer, where a position matters"}));
+                                   more && !more->identity_note.empty()
+                                       ? "; observe what tells them apart"
+                                       : "; make operator== or semper::identity compare all that matters, and hold an "
+                                         "index, not a pointer, where a position matters"}));
     }
 
     space& space_;

@@ -6,6 +6,7 @@
 #include <semper/core/model.hpp>
 #include <semper/core/schema_of.hpp>
 #include <semper/search/audit.hpp>
+#include <semper/search/object_audit.hpp>
 #include <semper/search/padding.hpp>
 #include <semper/search/space.hpp>
 #include <semper/search/step.hpp>
@@ -51,7 +52,8 @@ public:
     }
 
     [[nodiscard]] std::unique_ptr<auditor> make_auditor([[maybe_unused]] conditions& tests) override {
-        if constexpr (needs_audit) return std::make_unique<audit>(*this, tests);
+        if constexpr (has_real_objects<Model>) return std::make_unique<object_audit<Model>>(model_, *this, tests);
+        else if constexpr (needs_audit) return std::make_unique<audit>(*this, tests);
         else return nullptr;
     }
 

@@ -6,6 +6,7 @@
 #include <semper/core/budget.hpp>
 #include <semper/core/description.hpp>
 #include <semper/core/interner.hpp>
+#include <semper/core/model.hpp>
 #include <semper/core/schema.hpp>
 #include <semper/search/image_batch.hpp>
 #include <semper/search/objects.hpp>
@@ -19,11 +20,6 @@ namespace semper::detail {
 
 /// A batch has at most this many states, so that a word has a bit for each.
 inline constexpr std::size_t max_batch = 64;
-
-/// A flaw that we find in a model, as opposed to an exception of its own.
-struct broken_model : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
 
 /// A batch of states, and their successors.
 struct bench {

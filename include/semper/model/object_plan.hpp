@@ -1,0 +1,232 @@
+// Makes the declared calls on real objects. Each is made on a duplicate: a copy, or a new object that has been taken
+// through the same calls.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/text.hpp>
+#include <semper/model/object_description.hpp>
+#include <semper/model/object_rules.hpp>
+#include <semper/model/object_state.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace semper::detail {
+
+template <class T>
+class object_plan final : public object_description<T, object_plan<T>> {
+    using object_ptr = typename object_rules<T>::object_ptr;
+    using call_ptr = std::shared_ptr<const invocation>;
+    using state_type = object_state<T>;
+
+public:
+    using type = T;
+    static constexpr bool is_seen_whole = is_transparent<T>();
+
+    SEMPER_COLD explicit object_plan(object_rules<T> declared) : rules(std::move(declared)) {
+        for (auto& each : rules.methods)
+            if (each.most != unlimited) each.counter = counters_++;
+        size_ = counters_ * sizeof(u64);
+        for (auto& each : rules.observers) {
+            each.offset = (size_ + each.of->alignment - 1) / each.of->alignment * each.of->alignment;
+            size_ = each.offset + each.of->size;
+            alignment_ = std::max(alignment_, each.of->alignment);
+        }
+        this->describe(rules);
+    }
+
+    object_rules<T> rules;
+
+    static state_type start(const std::shared_ptr<const object_plan>& plan) {
+        return plan->observe(std::make_shared<snapshot<T>>(plan, plan->rules.make()));
+    }
+
+    /// What came of a call that was made.
+    struct outcome {
+        object_call call;
+        std::optional<state_type> next;
+        bool is_refused = false;
+    };
+
+    /// There is no next state if the call is not to be made, nor if it is refused, unless `keeps_refused`.
+    SEMPER_SHARED outcome attempt(const state_type& s, const call_ptr& call, bool keeps_refused = false) const {
+        const snapshot<T>& from = *s.at_;
+        const auto& method = rules.methods[call->method];
+        outcome made;
+        if (method.most != unlimited && counts(from)[method.counter] >= method.most) return made;
+        if (method.precondition && !method.precondition(from.object->get())) return made;
+        object_ptr object = duplicate(from);
+        const u64 bytes = object->fingerprint(*object);
+        made.call.what_ = call;
+        made.is_refused = !invoke(object, made.call);
+        require_intact(from, *call);
+        if (made.is_refused) {
+            if (const std::string change = change_in(from, object->get()); !change.empty())
+                fail({this->code_of(*call), " was refused by an exception, but it changed ", change});
+            if (bytes != object->fingerprint(*object)) from.refusal_writes.store(true, std::memory_order_relaxed);
+            if (!keeps_refused) return made;
+        }
+        auto next = std::make_shared<snapshot<T>>(from.plan, std::move(object));
+        std::copy_n(counts(from), counters_, counts(*next));
+        if (method.most != unlimited && !made.is_refused) ++counts(*next)[method.counter];
+        if (rules.copy == nullptr) {
+            next->history.reserve(from.history.size() + 1);
+            next->history = from.history;
+            next->history.push_back(call);
+        }
+        made.next = observe(std::move(next));
+        return made;
+    }
+
+    void write_image(const snapshot<T>& at, image_writer& out) const {
+        [[maybe_unused]] const u64* const start = out.next;
+        out.append(at.slots, counters_ * sizeof(u64));
+        for (const auto& each : rules.observers) each.of->encode(at.slots + each.offset, out);
+        if constexpr (is_identifiable<T>()) {
+            detail::encode_value(at.object->get(), out);
+        } else if constexpr (is_compared<T>) {
+            if (out.starved) return;
+            compared key{0, at.object};
+            for (const u64* word = start; word != out.next; ++word) key.hash = mix(key.hash + *word + 1);
+            detail::encode_value(key, out);
+        }
+    }
+
+    // For the audit
+
+    /// Objects that differ in a member differ in this, unless that member lies behind a pointer.
+    SEMPER_SHARED u64 fingerprint(const state_type& s) const {
+        const snapshot<T>& at = *s.at_;
+        if (const u64 known = at.fingerprint.load(std::memory_order_relaxed)) return known;
+        const object_ptr one = duplicate(at), twin = duplicate(at);
+#if __has_builtin(__builtin_clear_padding)
+        if constexpr (std::is_trivially_copyable_v<T>)
+            for (T* each : {std::addressof(one->get()), std::addressof(twin->get())}) __builtin_clear_padding(each);
+#endif
+        const u64 found = one->fingerprint(*twin) | 1;
+        at.fingerprint.store(found, std::memory_order_relaxed);
+        return found;
+    }
+    static bool refusal_writes(const state_type& s) { return s.at_->refusal_writes.load(std::memory_order_relaxed); }
+
+    // The insides of states and actions
+
+    static const call_ptr& request(const object_call& call) { return call.what_; }
+    static object_call input(call_ptr request) {
+        object_call call;
+        call.what_ = std::move(request);
+        return call;
+    }
+    static bool ask_the_same(const object_call& a, const object_call& b) { return a.asks_the_same(b); }
+    static const invocation* asked(const void* call) { return static_cast<const object_call*>(call)->what_.get(); }
+    static const boxed& returned(const void* call) { return static_cast<const object_call*>(call)->result_; }
+    static std::string text_of(const void* call) { return static_cast<const object_call*>(call)->text(); }
+    static const char* slots_of(const void* s) { return static_cast<const state_type*>(s)->at_->slots; }
+    static const void* object_of(const void* s) { return std::addressof(**static_cast<const state_type*>(s)); }
+
+    [[nodiscard]] char* allocate() const {
+        auto* slots = static_cast<char*>(is_overaligned() ? ::operator new(size_, std::align_val_t{alignment_})
+                                                          : ::operator new(size_));
+        std::memset(slots, 0, counters_ * sizeof(u64));
+        return slots;
+    }
+
+    void release(char* slots, std::size_t observed) const {
+        for (std::size_t i = 0; i < observed; ++i) rules.observers[i].of->destroy(slots + rules.observers[i].offset);
+        if (is_overaligned()) ::operator delete(slots, std::align_val_t{alignment_});
+        else ::operator delete(slots);
+    }
+
+private:
+    /// An object that has `==` and no hash. Its observers' values lead to it.
+    class compared {
+    public:
+        compared(u64 start, object_ptr of) : hash(start), object_(std::move(of)) {}
+        u64 hash;
+        bool operator==(const compared& other) const {
+            return hash == other.hash && std::as_const(object_->get()) == std::as_const(other.object_->get());
+        }
+        friend u64 hash_value(const compared& key) { return key.hash; }
+
+    private:
+        object_ptr object_;
+    };
+
+    [[nodiscard]] bool is_overaligned() const { return alignment_ > __STDCPP_DEFAULT_NEW_ALIGNMENT__; }
+    static u64* counts(const snapshot<T>& at) { return static_cast<u64*>(static_cast<void*>(at.slots)); }
+
+    state_type observe(std::shared_ptr<snapshot<T>> at) const {
+        for (const auto& each : rules.observers) {
+            each.construct(at->object->get(), at->slots + each.offset);
+            ++at->observed;
+        }
+        return state_type(std::move(at));
+    }
+
+    object_ptr duplicate(const snapshot<T>& at) const {
+        if (rules.copy != nullptr) return rules.copy(at.object->get());
+        object_ptr object = rules.make();
+        for (const call_ptr& each : at.history) {
+            object_call again = input(each);
+            invoke(object, again);
+        }
+        if (const std::string change = change_in(at, object->get()); !change.empty())
+            fail({"it is not deterministic: the same calls on a new object gave another value of ", change});
+        return object;
+    }
+
+    /// False if the call is refused.
+    SEMPER_INLINE bool invoke(const object_ptr& object, object_call& call) const {
+        typename object_rules<T>::pending_call pending{rules, object, *call.what_};
+        try {
+            if (!pending.make()) return false;
+        } catch (...) {
+            blame(*call.what_);
+        }
+        call.result_ = std::move(pending.result);
+        return true;
+    }
+
+    [[noreturn]] SEMPER_COLD void blame(const invocation& call) const {
+        std::string thrown = "something that is no std::exception";
+        try {
+            throw;
+        } catch (const std::bad_alloc&) {
+            throw;
+        } catch (const failed_assertion&) {
+            throw;
+        } catch (const std::exception& error) {
+            thrown = concat({"an exception: ", error.what()});
+        } catch (...) {  // NOLINT(bugprone-empty-catch): it has no message
+        }
+        fail({this->code_of(call), " threw ", thrown, " (if that is a refusal, declare its type with rejects<E>())"});
+    }
+
+    /// The name of something in which `object` differs from the snapshot, or nothing.
+    std::string change_in(const snapshot<T>& at, const T& object) const {
+        for (const auto& each : rules.observers)
+            if (!each.still_gives(object, at.slots + each.offset)) return each.name;
+        bool is_same = true;
+        if constexpr (is_identifiable<T>()) is_same = detail::same(object, std::as_const(at.object->get()));
+        else if constexpr (is_compared<T>) is_same = static_cast<bool>(object == std::as_const(at.object->get()));
+        return is_same ? "" : "the object";
+    }
+
+    void require_intact(const snapshot<T>& at, const invocation& call) const {
+        for (const auto& each : rules.observers)
+            if (!each.still_gives(at.object->get(), at.slots + each.offset))
+                fail({"objects share their state: ", this->code_of(call), " on one changed ", each.name,
+                      " in another; give semper::object a function that makes one with nothing shared"});
+    }
+
+    [[noreturn]] SEMPER_COLD static void fail(std::initializer_list<piece> cause) { throw broken_model(concat(cause)); }
+
+    std::size_t counters_ = 0, size_ = 0, alignment_ = alignof(u64);
+};
+
+}  // namespace semper::detail

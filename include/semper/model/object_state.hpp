@@ -1,0 +1,107 @@
+// An object at one moment, with what its observers said of it: the state of `semper::object`.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/identity.hpp>
+#include <semper/model/object_call.hpp>
+
+#include <atomic>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <ostream>
+#include <utility>
+#include <vector>
+
+namespace semper {
+namespace detail {
+
+/// A `T`, which need not be movable, in whole words that were zero before it was made.
+template <class T>
+class instance {
+public:
+    static constexpr std::size_t words = (sizeof(T) + 7) / 8;
+
+    template <class Make>
+    explicit instance(const Make& make) {
+        asm("" : : "r"(bytes_) : "memory");  // or the compiler may drop the zeros
+        ::new (static_cast<void*>(bytes_)) T(make());
+    }
+    instance(const instance&) = delete;
+    instance& operator=(const instance&) = delete;
+    ~instance() { std::destroy_at(std::addressof(get())); }
+
+    T& get() { return *std::launder(reinterpret_cast<T*>(bytes_)); }
+
+    [[nodiscard]] u64 word(std::size_t index) const {
+        u64 value = 0;
+        std::memcpy(&value, bytes_ + 8 * index, 8);
+        return value;
+    }
+
+    /// A hash of what the bytes say of the value that this and `twin` both have. Words in which they differ are
+    /// addresses. Of those, only the length of what looks like a full vector counts.
+    [[nodiscard]] u64 fingerprint(const instance& twin) const {
+        u64 hash = 0;
+        for (std::size_t i = 0; i < words; ++i) {
+            if (word(i) == twin.word(i)) hash = mix(hash + word(i) + i + 1);
+            else if (i + 2 < words && word(i + 1) == word(i + 2) && twin.word(i + 1) == twin.word(i + 2) &&
+                     word(i + 1) - word(i) == twin.word(i + 1) - twin.word(i))
+                hash = mix(hash + word(i + 1) - word(i) + 1);
+        }
+        return hash;
+    }
+
+private:
+    alignas(T) unsigned char bytes_[8 * words] = {};
+};
+
+/// Once it is made, only its notes for the audit change. So states share it.
+template <class T>
+struct snapshot {
+    snapshot(std::shared_ptr<const object_plan<T>> rules, std::shared_ptr<instance<T>> made)
+        : plan(std::move(rules)), object(std::move(made)), slots(plan->allocate()) {}
+    snapshot(const snapshot&) = delete;
+    snapshot& operator=(const snapshot&) = delete;
+    ~snapshot() { plan->release(slots, observed); }
+
+    std::shared_ptr<const object_plan<T>> plan;
+    std::shared_ptr<instance<T>> object;
+    char* slots;               ///< How often each bounded call was made, and then the observed values.
+    std::size_t observed = 0;  ///< How many of those are there.
+    std::vector<std::shared_ptr<const invocation>> history;  ///< For an object that is rebuilt.
+
+    mutable std::atomic<u64> fingerprint = 0;          ///< 0 until it is needed.
+    mutable std::atomic<bool> refusal_writes = false;  ///< A call that it refused changed its bytes.
+};
+
+}  // namespace detail
+
+/// It converts to the object, so a predicate may take a `const T&`.
+template <class T>
+class object_state {
+public:
+    const T& operator*() const { return at_->object->get(); }
+    const T* operator->() const { return std::addressof(**this); }
+    operator const T&() const { return **this; }
+
+    friend std::ostream& operator<<(std::ostream& out, const object_state& s) {
+        return out << detail::to_text({&s.at_->plan->state(), &s});
+    }
+
+private:
+    friend class detail::object_plan<T>;
+    friend class detail::self_written<object_state>;
+
+    explicit object_state(std::shared_ptr<const detail::snapshot<T>> at) : at_(std::move(at)) {}
+    void write_image(detail::image_writer& out) const { at_->plan->write_image(*at_, out); }
+
+    std::shared_ptr<const detail::snapshot<T>> at_;
+};
+
+template <class T>
+struct identity<object_state<T>> {
+    auto operator()(const object_state<T>& s) const { return detail::self_written(s); }
+};
+
+}  // namespace semper

@@ -1,0 +1,171 @@
+// Guards against what a real object hides from its observers, such as a count of failed attempts.
+//
+// The ordinary audit sees one call beyond each representative. This one goes on from objects that the search dropped:
+// through all short sequences of calls; through every object whose bytes differ, if any did; and on random walks that
+// favour a few calls, for what lies behind pointers. It follows refused calls too, which should have changed nothing.
+// If the objects whose bytes differ do not come to an end, nothing is proved.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/interner.hpp>
+#include <semper/core/statement_list.hpp>
+#include <semper/core/text.hpp>
+#include <semper/search/audit.hpp>
+#include <semper/search/route.hpp>
+#include <semper/search/space.hpp>
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace semper::detail {
+
+template <class Model>
+concept has_real_objects = requires(const Model& m) { m.real_objects(); };
+
+template <class Model>
+class object_audit final : public auditor {
+    using state = typename Model::state;
+    using plan_type = std::remove_cvref_t<decltype(std::declval<const Model&>().real_objects())>;
+
+public:
+    object_audit(const Model& system, space& erased, conditions& tests)
+        : model_(system), plan_(system.real_objects()), space_(erased), basic_(erased, tests),
+          one_(erased.make_bench()) {
+        for (const auto& method : plan_.rules.methods)
+            for (const auto& each : method.calls) calls_.push_back(each);
+    }
+
+    void compare(const bench& on, bool thoroughly) override {
+        basic_.compare(on, thoroughly);
+        if (plan_.is_seen_whole || plan_.rules.ignores_hidden_state || has_custom_identity<typename plan_type::type>)
+            return;
+        for (std::size_t i = 0; i < on.source_count && !hides_; ++i)
+            hides_ = plan_.refusal_writes(on.sources.as<state>()[i]);
+        for (std::size_t i = 0; i < on.found_count && !hides_; ++i) {
+            space_.load(on.images, i, 1, one_);
+            hides_ = plan_.fingerprint(on.found.as<state>()[i]) != plan_.fingerprint(*one_.sources.as<state>());
+        }
+    }
+
+    SEMPER_COLD void walk(std::size_t steps) override {
+        if (plan_.is_seen_whole) return;
+        try {
+            if (hides_) spread(true, 20'000 + 8 * space_.payer().stats.states);
+            spread(false, steps / 2);
+            wander(2 * steps);
+        } catch (...) {
+            std::string cause = current_cause(space_.payer());
+            append(cause, {"\nThe audit got there by these calls:\n"});
+            append_path(cause);
+            cause.pop_back();
+            throw fault{cause, 0, route(space_.payer())};
+        }
+    }
+
+private:
+    struct visit {
+        std::optional<state> object;  // until it has been dealt with
+        std::size_t parent, call, depth;
+    };
+
+    /// Puts an object on `one_`, with its image.
+    void take_up(std::size_t number) {
+        current_ = number;
+        one_.found.clear();
+        one_.found.push_back(&*visits_[number].object);
+        one_.found_count = 1;
+        space_.encode(one_);
+    }
+
+    /// The longer its past, the more it may take to duplicate an object.
+    [[nodiscard]] std::size_t cost(const visit& of) const {
+        if (plan_.rules.copy == nullptr) return 1 + of.depth / 16;
+        return std::is_trivially_copyable_v<typename plan_type::type> ? 1 : 1 + of.depth / 256;
+    }
+
+    /// Makes a call on the object `from`, and says whether that gave another.
+    bool extend(std::size_t from, std::size_t call, bool keeps_refused) {
+        current_ = from;
+        auto made = plan_.attempt(*visits_[from].object, calls_[call], keeps_refused);
+        if (made.next) visits_.push_back({made.next, from, call, visits_[from].depth + 1});
+        return made.next.has_value();
+    }
+
+    void restart() {
+        visits_.clear();
+        current_ = 0;
+        visits_.push_back({model_.initial(), 0, 0, 0});
+    }
+
+    /// Breadth-first, at the cost of about `allowance` objects. `by_bytes` leaves out those that look like another.
+    void spread(bool by_bytes, std::size_t allowance) {
+        interner<u64> classes(space_.payer()), objects(space_.payer());
+        restart();
+        for (std::size_t at = 0, spent = 0; at < visits_.size(); visits_[at++].object.reset()) {
+            take_up(at);
+            if (by_bytes) {
+                const u32 known = objects.size();
+                const u64 key[] = {classes.intern(one_.images[0]), plan_.fingerprint(*visits_[at].object)};
+                if (objects.intern(key) < known) continue;
+            }
+            spent += cost(visits_[at]);
+            if (spent > allowance) {
+                // A proof may need only a part of the model, and the rest may well be endless.
+                if (by_bytes && (space_.payer().stats.complete || objects.size() > 2 * classes.size()))
+                    throw limit_reached{limit::hidden_state};
+                return;
+            }
+            basic_.compare(one_, true);
+            for (std::size_t call = 0; call < calls_.size(); ++call) extend(at, call, by_bytes);
+        }
+    }
+
+    /// Each walk favours up to three calls, so that it can build up what the others would reset.
+    void wander(std::size_t steps) {
+        u64 seed = 0;
+        const auto below = [&](std::size_t count) { return static_cast<std::size_t>(mix(mix(++seed)) % count); };
+        for (std::size_t round = 0, spent = 0; spent < steps; ++round) {
+            const std::size_t favoured[] = {round % calls_.size(), below(calls_.size()), below(calls_.size())};
+            const std::size_t lap = round / calls_.size(), kinds = 1 + lap % 3;
+            const std::size_t length = std::max<std::size_t>(16, steps / 2 / calls_.size() >> (lap == 0 ? 0 : 2));
+            const std::size_t approach = lap == 0 ? 0 : below(8);
+            restart();
+            for (std::size_t i = 0; i < length; ++i) {
+                const std::size_t last = visits_.size() - 1;
+                spent += cost(visits_[last]);
+                const bool strays = i < approach || (lap > 0 && below(16) == 0);
+                if (extend(last, strays ? below(calls_.size()) : favoured[below(kinds)], true)) {
+                    take_up(last + 1);
+                    basic_.compare(one_, true);
+                } else if (lap == 0) {
+                    break;
+                }
+            }
+        }
+    }
+
+    void append_path(std::string& out) const {
+        std::vector<std::string> lines;
+        for (std::size_t at = current_; at != 0; at = visits_[at].parent)
+            lines.push_back(plan_.code_of(*calls_[visits_[at].call]));
+        statement_list code(out);
+        for (std::size_t i = lines.size(); i-- > 0;) code.add(lines[i]);
+        code.flush();
+    }
+
+    const Model& model_;
+    const plan_type& plan_;
+    space& space_;
+    audit basic_;
+    bench one_;
+    decltype(plan_.rules.methods[0].calls) calls_;
+    std::vector<visit> visits_;
+    std::size_t current_ = 0;
+    bool hides_ = false;  // two objects that count as equal differ in their bytes
+};
+
+}  // namespace semper::detail
