@@ -12,5 +12,12 @@
 #include <semper/core/model.hpp>
 #include <semper/core/options.hpp>
 #include <semper/logic/formula.hpp>
+#include <semper/logic/observed.hpp>
 #include <semper/logic/operators.hpp>
 #include <semper/logic/parse.hpp>
+#include <semper/model/action_filter.hpp>
+#include <semper/model/component.hpp>
+#include <semper/model/constrain.hpp>
+#include <semper/model/handshake.hpp>
+#include <semper/model/interleave.hpp>
+#include <semper/model/relabel.hpp>

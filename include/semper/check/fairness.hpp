@@ -3,8 +3,10 @@
 
 #include <semper/logic/atoms.hpp>
 #include <semper/logic/syntax.hpp>
+#include <semper/model/action_filter.hpp>
 #include <semper/search/tally.hpp>
 
+#include <initializer_list>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -41,6 +43,34 @@ public:
         return add(detail::strength::unconditional, std::move(actions));
     }
 
+    /// A constraint for each component of `system`: on all its actions, or on those among `only`, which is a list of
+    /// names, enumerators or numbers, or a predicate.
+    template <class Only = detail::action_words>
+    fairness& weak_per_process(const Model& system, Only only) {
+        return add_each(detail::strength::weak, system, detail::filter_for(system, std::move(only)));
+    }
+    fairness& weak_per_process(const Model& system) { return add_each(detail::strength::weak, system, nullptr); }
+
+    template <class Only = detail::action_words>
+    fairness& strong_per_process(const Model& system, Only only) {
+        return add_each(detail::strength::strong, system, detail::filter_for(system, std::move(only)));
+    }
+    fairness& strong_per_process(const Model& system) { return add_each(detail::strength::strong, system, nullptr); }
+
+    /// A constraint for each of `keys`, on the actions for which `key_of` gives it. `key_of` takes the action, that of
+    /// a part, or one alternative of a variant, as `&message::sender` does. It may give an optional.
+    template <class Keys = std::initializer_list<int>, class KeyOf>
+    fairness& weak_per_key(const Keys& keys, KeyOf key_of) {
+        for (const auto& key : keys) weak(detail::has_key<typename Model::action>(key_of, key));
+        return *this;
+    }
+
+    template <class Keys = std::initializer_list<int>, class KeyOf>
+    fairness& strong_per_key(const Keys& keys, KeyOf key_of) {
+        for (const auto& key : keys) strong(detail::has_key<typename Model::action>(key_of, key));
+        return *this;
+    }
+
     [[nodiscard]] const std::vector<detail::constraint>& constraints() const { return constraints_; }
 
 private:
@@ -50,7 +80,28 @@ private:
         return *this;
     }
 
+    fairness& add_each(detail::strength how, const Model& system, const std::shared_ptr<const detail::atom>& only) {
+        const std::shared_ptr<const detail::description> about = detail::schemas_of(system).more;
+        if (!about || about->components.empty())
+            detail::refuse_argument({"the model has no processes to be fair to; compose it of parts, or say which ",
+                                     "process takes an action with weak_per_key or strong_per_key"});
+        for (std::size_t i = 0; i < about->components.size(); ++i)
+            add(how, detail::action_filter<typename Model::action>{about, i, only});
+        return *this;
+    }
+
     std::vector<detail::constraint> constraints_;
 };
+
+/// Weak fairness for each process. More constraints can be added to the result.
+template <class Model>
+[[nodiscard]] fairness<Model> weakly_fair(const Model& system) {
+    return fairness<Model>().weak_per_process(system);
+}
+
+template <class Model>
+[[nodiscard]] fairness<Model> strongly_fair(const Model& system) {
+    return fairness<Model>().strong_per_process(system);
+}
 
 }  // namespace semper

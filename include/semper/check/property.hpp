@@ -111,7 +111,9 @@ SEMPER_COLD inline node_ptr group_conditions(const node_ptr& f) {
     std::vector<node_ptr> operands;
     if (!grouped.empty()) push(operands, make_chain(f->what, std::move(grouped)));
     for (node_ptr& each : others) push(operands, std::move(each));
-    return new_node(f->what, std::move(operands), f->is_ctl);
+    const std::shared_ptr<node> made = new_node(f->what, std::move(operands), f->is_ctl);
+    made->written = f->written;
+    return made;
 }
 
 /// Whether a part of the state formula `f`, or of its negation, says that some run exists.

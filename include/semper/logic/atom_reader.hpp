@@ -3,6 +3,7 @@
 
 #include <semper/core/text.hpp>
 #include <semper/logic/atoms.hpp>
+#include <semper/logic/described_reader.hpp>
 #include <semper/logic/field_reader.hpp>
 #include <semper/logic/name_search.hpp>
 #include <semper/logic/name_table.hpp>
@@ -39,7 +40,8 @@ private:
 
 class atom_reader {
 public:
-    atom_reader(token_list& tokens, const vocabulary& words) : tokens_(tokens), words_(words) {}
+    atom_reader(token_list& tokens, const vocabulary& words)
+        : tokens_(tokens), words_(words), described_(words.model.more.get()) {}
 
     /// Reads the atom at token `at`, and moves `at` past it. The same text gives the same node.
     SEMPER_COLD node_ptr read(u32& at) {
@@ -92,7 +94,8 @@ public:
 
 private:
     using kind = atom::kind;
-    static constexpr unsigned as_operator = 1, as_constant = 2, as_declared = 4, as_field = 8, as_action = 16;
+    static constexpr unsigned as_operator = 1, as_constant = 2, as_declared = 4, as_field = 8, as_label = 16,
+                              as_action = 32;
 
     // Syntax
 
@@ -160,9 +163,14 @@ private:
         if (words_.is_open()) return found;
         const schema* field = find_root(search, *words_.model.state, kind::state);
         if (field != nullptr && unwrapped(*field).kind() == value_kind::boolean) found |= as_field;
-        if ((found & as_constant) == 0 || word == "deadlock")
-            if (search.value_of(*words_.model.action).matches != 0) found |= as_action;
+        if (described_ != nullptr && search.place_in(described_->labels) != none) found |= as_label;
+        if (((found & as_constant) == 0 || word == "deadlock") && is_action(search)) found |= as_action;
         return found;
+    }
+
+    SEMPER_COLD bool is_action(name_search& search) const {
+        return search.value_of(*words_.model.action).matches != 0 ||
+               (described_ != nullptr && search.place_in(described_->action_names) != none);
     }
 
     [[nodiscard]] SEMPER_COLD unsigned meanings(std::string_view word) const {
@@ -171,11 +179,15 @@ private:
     }
 
     [[noreturn]] SEMPER_COLD void refuse_two_meanings(u32 at, unsigned found) const {
-        constexpr const char* names[] = {"an operator", "a constant", "a declared name", "a field", "an action"};
+        constexpr const char* names[] = {"an operator", "a constant", "a declared name",
+                                         "a field",     "a label",    "an action"};
         const std::string_view word = tokens_.text(at);
         const bool has_field = (found & as_field) != 0, has_action = (found & as_action) != 0;
         std::string advice;
-        if (has_field) append(advice, {"; write `state.", word, "` for the field"});
+        const bool has_label = (found & as_label) != 0;
+        if (has_label || has_field)
+            append(advice, {"; write `state.", word, "` for the ", has_label ? "label" : "field"});
+        if (has_label && has_field) append(advice, {"; write `", word, " == true` for the field"});
         if (has_action) append(advice, {"; write `does(", word, ")` for the action"});
         if ((found & as_operator) != 0) append(advice, {"; spell the operator another way, or use a typed formula"});
         tokens_.fail(at, {tokens_.quoted(at), " has two meanings, ", names[__builtin_ctz(found)], " and ",
@@ -202,10 +214,12 @@ private:
         if ((found & (found - 1)) != 0) refuse_two_meanings(at, found);
         if (found == as_constant) return make_node(find_keyword(word)->what);
         if (found == as_declared) return *words_.find_declared(word);
+        if (described_ != nullptr && found >= as_label) {
+            described_reader reader(tokens_, words_.model, word, at, at + 1);
+            if (node_ptr made = found == as_label ? reader.read_path() : reader.read_action(kind::action)) return made;
+        }
         if (found == as_action) return read_action(kind::action, word, at, name_search(word));
-        field_reader reader(tokens_, kind::state, *words_.model.state, word);
-        reader.read_flag(at);
-        return reader.result();
+        return field_reader(tokens_, kind::state, *words_.model.state, word).read_flag(at);
     }
 
     SEMPER_COLD node_ptr read_action(kind about, std::string_view text, u32 at, name_search search) {
@@ -214,7 +228,8 @@ private:
             tokens_.fail(at, {"two actions are named ", tokens_.quoted(at), "; write `type::enumerator`"});
         if (named.matches == 0) {
             search.start_suggesting();
-            search.value_of(*words_.model.action);
+            is_action(search);
+            if (described_ != nullptr) search.place_in(described_->components);
             offer_declared(search, true);
             tokens_.fail(at, {"unknown action ", tokens_.quoted(at, name_end(tokens_, at) - at), search.suggestion()});
         }
@@ -240,13 +255,17 @@ private:
             return free_atom(about, text,
                              middle != last && about == kind::state ? atom::form::comparison : atom::form::word);
         const schema& root = about == kind::state ? *words_.model.state : *words_.model.action;
+        const node_ptr* declared = is_name && last == first + 1 ? words_.find_declared(tokens_.text(first)) : nullptr;
+        if (declared != nullptr && (*declared)->has_action) {
+            if ((meanings(tokens_.text(first)) & as_action) != 0) refuse_two_meanings(first, as_declared | as_action);
+            return make_node(share(new spelled_atom(about, text, atom::form::word, (*declared)->atom)));
+        }
+        if (described_ != nullptr && middle == last) {
+            described_reader reader(tokens_, words_.model, text, first, last);
+            if (node_ptr made = about == kind::state ? reader.read_path() : reader.read_action(about)) return made;
+        }
         if (is_name) {
             name_search search = search_for(tokens_, first);
-            const node_ptr* declared = last == first + 1 ? words_.find_declared(tokens_.text(first)) : nullptr;
-            const bool is_declared = declared != nullptr && (*declared)->has_action;
-            if (is_declared && search.value_of(root).matches != 0) refuse_two_meanings(first, as_declared | as_action);
-            if (is_declared)
-                return make_node(share(new spelled_atom(about, text, atom::form::word, (*declared)->atom)));
             if (last > first + 1 || find_root(search, root, about) == nullptr || search.value_of(root).matches != 0)
                 return read_action(about, text, first, std::move(search));
         }
@@ -259,6 +278,7 @@ private:
 
     token_list& tokens_;
     const vocabulary& words_;
+    const description* described_;  // null for a plain model
     name_table texts_;
     std::vector<node_ptr> nodes_;  // for each text
 };

@@ -21,13 +21,16 @@ class field_reader : public path_reader {
 public:
     using path_reader::path_reader;
 
-    /// A path to a `bool`, alone.
-    SEMPER_COLD void read_flag(u32 path) {
+    /// A path alone: to a `bool`, or to something with a location, and then the location.
+    SEMPER_COLD node_ptr read_flag(u32 path) {
+        may_end_in_location = true;
         const schema* type = walk(path);
+        if (is_location) return result();
         if (type != nullptr ? type->kind() != value_kind::boolean : made->steps.back().what != step::presence)
             tokens.fail(path, {quoted(path), " is no bool, so compare it with something"});
         if (type != nullptr) add(step::integer);
         made->whole[1] = 1;
+        return result();
     }
 
     /// The whole value is the one with a name.

@@ -1,6 +1,7 @@
 // Turns a path in text, such as `workers[0].at`, into steps through a type.
 #pragma once
 
+#include <semper/core/description.hpp>
 #include <semper/core/schema.hpp>
 #include <semper/core/text.hpp>
 #include <semper/logic/atoms.hpp>
@@ -45,11 +46,24 @@ SEMPER_SHARED inline name_search search_for(const token_list& tokens, u32 first)
     return name_search(tokens.text(last), last == first ? std::string_view() : tokens.text(last - 2));
 }
 
+/// Offers the actions that may follow the path `owner` and a dot, and perhaps the labels.
+SEMPER_COLD inline void offer_own_names(name_search& word, const description& model, std::string_view owner,
+                                        bool with_labels) {
+    const u32 component = name_search(owner).place_in(model.components);
+    for (std::size_t i = 0; component != none && i < model.action_names.size(); ++i)
+        if (model.may_bear_name(component, i)) word.offer(model.action_names[i]);
+    for (const std::string& each : model.labels)
+        if (with_labels && each.starts_with(owner) && each[owner.size()] == '.')
+            word.offer(each.data() + owner.size() + 1);
+}
+
 /// Adds steps to one atom.
 class path_reader {
 public:
-    SEMPER_COLD path_reader(token_list& source, atom::kind about, const schema& root, std::string_view text)
-        : tokens(source), made(new comparison_atom(about, root)), keeper(share(made)) {
+    /// Messages suggest the names in `described` too.
+    SEMPER_COLD path_reader(token_list& source, atom::kind about, const schema& root, std::string_view text,
+                            const description* described = nullptr)
+        : tokens(source), made(new comparison_atom(about, root)), keeper(share(made)), described_(described) {
         append(made->text, {text});
     }
 
@@ -93,8 +107,8 @@ protected:
         return type.child(is_sequence ? 0 : index);
     }
 
-    /// Adds the steps of a path, and gives the type that it leads to. For `.size` and `.has_value` it adds the step
-    /// that reads as well, and gives null.
+    /// Adds the steps of a path, and gives the type that it leads to. For `.size`, `.has_value` and a location it adds
+    /// the step that reads as well, and gives null.
     SEMPER_COLD const schema* walk(u32 path) {
         if (tokens.kind(path) != symbol::word || !is_field(path)) {
             name_search word(tokens.text(path));
@@ -126,12 +140,28 @@ protected:
     std::shared_ptr<const atom> keeper;
     bool on_right = false;     // the side of the term that is being read
     bool is_optional = false;  // whether its path so far ends in an optional or a pointer
+    bool may_end_in_location = false, is_location = false;
 
 private:
     SEMPER_COLD const schema* member(const schema& type, u32 path, u32 name) {
         const std::string_view text = tokens.text(name);
         name_search word(text);
-        if (const u32 child = word.child_of(type); child != none) return &enter(type, child);
+        const u32 child = word.child_of(type);
+        const u32 at = type.kind() == value_kind::record ? name_search("at").child_of(type) : none;
+        const schema& places = at != none ? type.child(at) : type;
+        const bool has_places =
+            may_end_in_location && name + 1 == tokens[path].partner && places.kind() == value_kind::enumeration;
+        if (const named_value place = has_places ? word.value_of(places) : named_value{}; place.matches == 1) {
+            if (child != none && unwrapped(type.child(child)).kind() == value_kind::boolean)
+                tokens.fail(name, {tokens.quoted(name), " has two meanings; write `.at == ", text,
+                                   "` for the location, or `.", text, " == true` for the field"});
+            if (at != none) enter(type, at);
+            add(step::integer);
+            made->whole[1] = place.value;
+            is_location = true;
+            return nullptr;
+        }
+        if (child != none) return &enter(type, child);
         const bool has_size =
             type.kind() >= value_kind::text && type.kind() <= value_kind::map && type.kind() != value_kind::record;
         if (text == "has_value" || (has_size && text == "size")) {
@@ -141,6 +171,8 @@ private:
         word.start_suggesting();
         word.child_of(type);
         if (has_size) word.offer("size");
+        if (has_places) word.value_of(places);
+        if (described_ != nullptr) offer_own_names(word, *described_, tokens.spelled(path, name - 1), true);
         tokens.fail(name, {tokens.quoted(path, name - 1 - path), " has no one part named ", tokens.quoted(name),
                            word.suggestion(), note_on(type)});
     }
@@ -167,6 +199,8 @@ private:
         if (number >= size) tokens.fail(key, {"the index is too large for ", owner, ", which has at most ", size});
         return enter(type, static_cast<std::size_t>(number));
     }
+
+    const description* described_;
 };
 
 }  // namespace semper::detail

@@ -24,13 +24,15 @@ SEMPER_SHARED inline bool is_word(std::string_view name) {
 }
 
 inline const char* spelling(op what) {
-    static constexpr const char* spellings[] = {"true", "false", "",      "deadlock",   "",   "!",   " && ",
-                                                " || ", " -> ",  " <-> ", "initially ", "X ", "G ",  "F ",
-                                                " U ",  " W ",   " R ",   "A",          "E",  "AX ", "EX "};
+    static constexpr const char* spellings[] = {"true",   "false", "",     "deadlock",    "observed",   "!",
+                                                " && ",   " || ",  " -> ", " <-> ",       "initially ", "X ",
+                                                "G ",     "F ",    " U ",  " W ",         " R ",        "A",
+                                                "E",      "AX ",   "EX ",  "previously ", "once ",      "historically ",
+                                                " since "};
     return spellings[static_cast<u8>(what)];
 }
 
-inline bool is_until(op what) { return what >= op::until && what <= op::release; }
+inline bool is_until(op what) { return (what >= op::until && what <= op::release) || what == op::since; }
 
 class formula_printer {
 public:
@@ -44,7 +46,11 @@ public:
     }
 
 private:
-    static const node& seen(const node& n) { return n.what == op::deferred ? *n.operands[0] : n; }
+    SEMPER_SHARED static const node& seen(const node& n) {
+        const node* shown = &n;
+        while (shown->written || shown->text) shown = shown->written ? shown->written.get() : shown->operands[0].get();
+        return *shown;
+    }
 
     SEMPER_COLD void print_atom(const atom& test) {
         if (test.shape != atom::form::unnamed) {
@@ -61,7 +67,8 @@ private:
         append(out, {spelling(n.what)});
         if (n.operands.empty()) return;
         const node& operand = seen(*n.operands[0]);
-        if (n.what != op::all_paths && n.what != op::some_path) print_in(is_compound(operand) ? "()" : "", operand);
+        if (n.what != op::all_paths && n.what != op::some_path)
+            print_in(is_compound(operand) || n.what == op::deferred ? "()" : "", operand);
         else if (!n.is_ctl) print_in("()", operand);
         else print_in(is_until(operand.what) ? "[]" : "", operand);
     }
@@ -93,7 +100,7 @@ private:
 
     /// Whether a reader might take a prefix operator to cover the infix operator `following` as well.
     SEMPER_COLD static bool seems_to_reach_on(const node& n, op following) {
-        if (n.operands.size() != 1) return false;
+        if (n.operands.size() != 1 || n.what == op::deferred) return false;
         if (n.what == op::negation) return is_until(following) || seems_to_reach_on(seen(*n.operands[0]), following);
         if (n.what != op::all_paths && n.what != op::some_path) return true;
         return n.is_ctl && !is_until(n.operands[0]->what);

@@ -37,6 +37,21 @@ public:
     kind about;
     /// How the printed text stands in a formula.
     enum class form : u8 { word, comparison, unnamed } shape = form::word;
+
+    /// What the atom is made of. Monitors tell from it which atoms exclude or repeat each other.
+    struct source {
+        enum class kind : u8 {
+            unknown,
+            alias,       ///< It tests as the atom at `address` does.
+            comparison,  ///< It is a `comparison_atom`.
+            value,       ///< It passes only the action at `address`.
+            predicate,
+        } what = kind::unknown;
+        const void* address = nullptr;
+        /// If not null, two atoms with this `type` and the same `size` bytes at `address` test alike.
+        const void* type = nullptr;
+        std::size_t size = 0;
+    } origin;
 };
 
 enum class op : u8 {
@@ -61,6 +76,10 @@ enum class op : u8 {
     some_path,  ///< `E`
     all_next,   ///< `AX`: every real successor
     some_next,  ///< `EX`
+    previously,
+    once,
+    historically,
+    since,
 };
 
 /// The most levels, and the most nodes, that a user's formula may have. So any pass may simply recurse.
@@ -79,6 +98,8 @@ struct node {
     /// Whether the tree has an action atom, an `enabled` or `deadlock` atom, a path operator (`next` to `release`),
     /// or a branching operator, at any depth.
     bool has_action = false, has_successor_atom = false, has_path_operator = false, has_branching = false;
+    /// Whether it has a past-time operator. Then `has_branching` is set too, so that whatever takes LTL refuses it.
+    bool has_past = false;
     /// Whether it has `initially`, or text that is not bound yet, at any depth.
     bool has_initially = false, has_deferred = false;
     u32 depth = 0;  ///< The most operators above any leaf. The two nodes of a CTL operator count as one.
@@ -87,6 +108,8 @@ struct node {
     std::shared_ptr<const detail::atom> atom;
     /// For `deferred`, whose one operand is the text as far as it can be read without a model.
     std::shared_ptr<const deferred_text> text;
+    /// What the author wrote, and reports print, if this is a rewriting. There `deferred` with no text is `observed`.
+    node_ptr written;
 
     node() = default;
     node(const node&) = default;
@@ -108,6 +131,7 @@ SEMPER_SHARED inline std::shared_ptr<node> new_node(op what, std::vector<node_pt
     n.has_successor_atom = what == op::deadlock;
     n.has_path_operator = what >= op::next && what <= op::release;
     n.has_branching = what >= op::all_paths;
+    n.has_past = what >= op::previously;
     n.has_initially = what == op::initially;
     n.has_deferred = what == op::deferred;
     n.operands.swap(operands);
@@ -116,6 +140,7 @@ SEMPER_SHARED inline std::shared_ptr<node> new_node(op what, std::vector<node_pt
         n.has_successor_atom |= each->has_successor_atom;
         n.has_path_operator |= each->has_path_operator;
         n.has_branching |= each->has_branching;
+        n.has_past |= each->has_past;
         n.has_initially |= each->has_initially;
         n.has_deferred |= each->has_deferred;
         n.depth = std::max(n.depth, each->depth + (is_ctl || what == op::deferred ? 0 : 1));

@@ -16,6 +16,7 @@
 #include <semper/model/relay.hpp>
 
 #include <concepts>
+#include <exception>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -53,10 +54,22 @@ struct handshake_offer {
     agreed_value value;  ///< Of this offer or an earlier one.
 };
 
-[[noreturn]] SEMPER_COLD inline void refuse_handshake(const outline& part, const void* action) {
+/// A part may catch what its own effect throws, but must not catch what another's does, although it is on the stack.
+/// So an exception waits here until its owner, or nobody, is next.
+struct handshake_fault {
+    std::exception_ptr error;
+    const handshake_offer* owner = nullptr;
+
+    [[noreturn]] SEMPER_COLD void raise() {
+        owner = nullptr;
+        std::rethrow_exception(std::exchange(error, nullptr));
+    }
+};
+
+SEMPER_COLD inline std::exception_ptr mismatch_in(const outline& part, const void* action) {
     std::string text = "the parts of a handshake have data of different types for ";
     part.append_deed(action, text);
-    throw model_error(text);
+    return std::make_exception_ptr(model_error(text));
 }
 
 template <class Parts, class Rule>
@@ -88,19 +101,25 @@ public:
             if constexpr (!is_surely_leader<decltype(part)>) {
                 if (part == all.leader()) return;
                 u64 offered = 0;
-                run_part(s, step, part, system, [&](u32 number, const auto&, const auto&) SEMPER_INLINE_LAMBDA {
-                    offered |= u64{1} << number % 64;
+                run(s, part, system, [&](u32 number, const auto& taken, const auto& effect) SEMPER_INLINE_LAMBDA {
+                    if (number == none) base::step_alone(step, part, taken, effect);
+                    else offered |= u64{1} << number % 64;
                 });
                 possible &= offered;
             }
         });
         const auto leader = leader_of(all);
-        run_part(
-            s, step, leader, all[leader], [&](u32 number, const auto& taken, const auto& effect) SEMPER_INLINE_LAMBDA {
-                if ((possible >> number % 64 & 1) == 0) return;
-                const meeting held{s, number, std::addressof(step), &conclude<std::remove_reference_t<decltype(step)>>};
-                gather(held, offer_of(nullptr, leader, taken, effect, sorter_->rule.value(taken)), all.size());
-            });
+        meeting held{s, none, std::addressof(step), &conclude<std::remove_reference_t<decltype(step)>>, {}};
+        run(s, leader, all[leader], [&](u32 number, const auto& taken, const auto& effect) SEMPER_INLINE_LAMBDA {
+            if (held.fault.error) return;
+            if (number == none) return base::step_alone(step, leader, taken, effect);
+            if ((possible >> number % 64 & 1) == 0) return;
+            held.number = number;
+            const auto kept = taken;  // so that only this branch needs them in memory
+            const auto edit = effect;
+            gather(held, offer_of(nullptr, leader, kept, edit, sorter_->rule.value(kept)), all.size());
+        });
+        if (held.fault.error) held.fault.raise();
     }
 
 private:
@@ -114,7 +133,8 @@ private:
         const state& source;
         u32 number;
         const void* step;
-        void (*conclude)(const Parts&, const void* step, const handshake_offer&);
+        void (*conclude)(meeting&, const handshake_offer&);
+        handshake_fault fault;
     };
 
     SEMPER_INLINE static auto leader_of([[maybe_unused]] const Parts& all) {
@@ -133,13 +153,11 @@ private:
         else return sorter_->rule.number(*this->names, part, taken);
     }
 
-    SEMPER_INLINE void run_part(const state& s, auto& step, auto part, const auto& system, const auto& offer) const {
+    /// Calls `sink(number, action, effect)` for each transition of a part. The number of its handshake may be `none`.
+    SEMPER_INLINE void run(const state& s, auto part, const auto& system, const auto& sink) const {
         detail::relay_successors(system, Parts::at(s, part),
-                                 [&](const auto& taken, const auto& effect) SEMPER_INLINE_LAMBDA {
-                                     const u32 number = number_of(part, taken);
-                                     if (number == none) base::step_alone(step, part, taken, effect);
-                                     else offer(number, taken, effect);
-                                 });
+                                 [&](const auto& taken, const auto& effect)
+                                     SEMPER_INLINE_LAMBDA { sink(number_of(part, taken), taken, effect); });
     }
 
     template <class Part, class Effect>
@@ -157,46 +175,55 @@ private:
     }
 
     /// Adds an offer of each part below `end` but the leader, from the last to the first.
-    SEMPER_SHARED void gather(const meeting& held, const handshake_offer& last, std::size_t end) const {
+    SEMPER_SHARED void gather(meeting& held, const handshake_offer& last, std::size_t end) const {
         const Parts& all = *this->parts;
         if (end == all.leader() + 1) --end;
-        if (end == 0) return held.conclude(all, held.step, last);
-        all.for_one(end - 1, [&](auto part, const auto& system) SEMPER_INLINE_LAMBDA {
-            if constexpr (!is_surely_leader<decltype(part)>)
-                detail::relay_successors(
-                    system, Parts::at(held.source, part),
-                    [&](const auto& taken, const auto& effect) SEMPER_INLINE_LAMBDA {
-                        if (number_of(part, taken) != held.number) return;
-                        const agreed_value own = sorter_->rule.value(taken), other = last.value;
-                        if (own.type != nullptr && other.type != nullptr) {
-                            if (own.type != other.type)
-                                refuse_handshake(this->names->about(part), std::addressof(taken));
-                            if (!own.type->same(own.address, other.address)) return;
-                        }
-                        gather(held, offer_of(&last, part, taken, effect, own.type != nullptr ? own : other), part);
-                    });
+        try {
+            if (end == 0) held.conclude(held, last);
+            else
+                all.for_one(end - 1, [&](auto part, const auto& system) SEMPER_INLINE_LAMBDA {
+                    if constexpr (!is_surely_leader<decltype(part)>) match(held, last, part, system);
+                });
+        } catch (...) {
+            held.fault.error = std::current_exception();
+        }
+        if (held.fault.owner == &last) held.fault.raise();
+    }
+
+    SEMPER_INLINE void match(meeting& held, const handshake_offer& last, auto part, const auto& system) const {
+        run(held.source, part, system, [&](u32 number, const auto& taken, const auto& effect) SEMPER_INLINE_LAMBDA {
+            if (number != held.number || held.fault.error) return;
+            const agreed_value own = sorter_->rule.value(taken), other = last.value;
+            if (own.type != nullptr && other.type != nullptr) {
+                if (own.type != other.type) {
+                    held.fault.error = mismatch_in(this->names->about(part), std::addressof(taken));
+                    return;
+                }
+                if (!own.type->same(own.address, other.address)) return;
+            }
+            gather(held, offer_of(&last, part, taken, effect, own.type != nullptr ? own : other), part);
         });
     }
 
     template <class Step>
-    static void conclude(const Parts& all, const void* erased, const handshake_offer& last) {
-        Step& step = *static_cast<Step*>(const_cast<void*>(erased));
-        std::optional<action> joint;
-        bool is_cut = false;
-        for (const handshake_offer* each = &last; each != nullptr; each = each->earlier) {
+    static void conclude(meeting& held, const handshake_offer& last) {
+        Step& step = *static_cast<Step*>(const_cast<void*>(held.step));
+        action joint = Parts::template first_share<action>(last.part, last.action);
+        bool is_cut = last.effect == nullptr;
+        for (const handshake_offer* each = last.earlier; each != nullptr; each = each->earlier) {
             is_cut = is_cut || each->effect == nullptr;
-            all.for_one(each->part, [&]<class Model>(auto part, const Model& /*system*/) SEMPER_INLINE_LAMBDA {
-                const auto& taken = *static_cast<const typename Model::action*>(each->action);
-                if (joint) Parts::add_share(*joint, part, taken);
-                else joint.emplace(Parts::template alone<action>(part, taken));
-            });
+            Parts::add_share(joint, each->part, each->action);
         }
         if constexpr (Parts::has_cuts)
-            if (is_cut) return detail::cut(step, *joint);
-        step(*joint, [&](state& edited) SEMPER_INLINE_LAMBDA {
-            for (const handshake_offer* each = &last; each != nullptr; each = each->earlier)
+            if (is_cut) return detail::cut(step, joint);
+        step(joint, [&](state& edited) SEMPER_INLINE_LAMBDA {
+            for (const handshake_offer* each = &last; each != nullptr; each = each->earlier) {
+                held.fault.owner = each;
                 each->apply(each->effect, std::addressof(edited), each->part);
+            }
+            held.fault.owner = nullptr;
         });
+        held.fault.owner = nullptr;  // where a model around this one has caught the exception
     }
 
     std::shared_ptr<sorter> sorter_;

@@ -4,7 +4,9 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/codec.hpp>
+#include <semper/logic/atoms.hpp>
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <type_traits>
@@ -168,10 +170,14 @@ struct pick_by {
     template <class T>
     static constexpr bool takes = [] {
         if constexpr (is_joint_action<T> && std::is_class_v<P> && !requires { &P::operator(); }) return false;
-        else return std::is_invocable_r_v<bool, const P&, const T&>;
+        else return std::is_invocable_v<const P&, const T&>;
     }();
 
-    bool operator()(const auto& action) const { return predicate(action); }
+    template <class T>
+    bool operator()(const T& action) const {
+        if constexpr (require_predicate<P, T, false>()) return std::invoke(predicate, action);
+        else return false;
+    }
 
     P predicate;
 };

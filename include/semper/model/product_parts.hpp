@@ -87,10 +87,25 @@ public:
     template <class Joint>
     SEMPER_INLINE static Joint alone(auto part, const auto& taken) {
         Joint joint{};
+        at(joint, part).emplace(taken);
+        return joint;
+    }
+
+    /// The action of a handshake is put together from its parts' own, which `taken` points to.
+    template <class Joint>
+    SEMPER_INLINE static Joint first_share(std::size_t part, const void* taken) {
+        Joint joint{};
         add_share(joint, part, taken);
         return joint;
     }
-    SEMPER_INLINE static void add_share(auto& joint, auto part, const auto& taken) { at(joint, part).emplace(taken); }
+    SEMPER_INLINE static void add_share(action<true>& joint, std::size_t part, const void* taken) {
+        [&]<std::size_t... I>(std::index_sequence<I...>) SEMPER_INLINE_LAMBDA {
+            ((I == part ? static_cast<void>(detail::chain_member<I, count>(joint).emplace(
+                              *static_cast<const typename Models::action*>(taken)))
+                        : void()),
+             ...);
+        }(numbers{});
+    }
 
     [[nodiscard]] std::vector<state> initial() const {
         std::size_t total = 1;
@@ -176,8 +191,12 @@ public:
         if constexpr (std::same_as<Joint, action<true>>) return {static_cast<u32>(part), taken, {}};
         else return {static_cast<u32>(part), taken};
     }
-    static void add_share(action<true>& joint, std::size_t part, const own_action& taken) {
-        joint.others.push_back({static_cast<u32>(part), taken});
+    template <class Joint>
+    static Joint first_share(std::size_t part, const void* taken) {
+        return alone<Joint>(part, *static_cast<const own_action*>(taken));
+    }
+    static void add_share(action<true>& joint, std::size_t part, const void* taken) {
+        joint.others.push_back({static_cast<u32>(part), *static_cast<const own_action*>(taken)});
     }
 
     [[nodiscard]] std::vector<state> initial() const {

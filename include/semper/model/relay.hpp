@@ -79,6 +79,9 @@ constexpr bool require_parts() {
     static_assert(((has_final_states<Models> || !requires(Models& m, typename Models::state& s) {
                        m.is_final(s);
                    }) && ...), "semper: declare is_final as bool is_final(const state&) const");
+    static_assert(((has_optional_actions<Models> || !requires(Models& m, typename Models::action& a) {
+                       m.is_optional(a);
+                   }) && ...), "semper: declare is_optional as bool is_optional(const action&) const");
     return (model<Models> && ...);
 }
 
