@@ -30,12 +30,24 @@ public:
         else if (const lowered claim = logic_.lower(property_, true, true); claim.placeholders.empty())
             prove(claim.formula);
         else label();
+        finish();
+    }
+
+    /// Checks instead that no fair run is `bad`. The property then only supplies the atoms and the triggers.
+    void run(const run_search::language& bad) {
+        settle(seek(bad, unlimited));
+        finish();
+    }
+
+    [[nodiscard]] lowering& logic() { return logic_; }
+
+private:
+    SEMPER_COLD void finish() {
         if (work_.out.verdict == verdict::holds) warn_of_vacuity(work_, in_, property_);
         const grace last_steps(work_.payer());
         graph_.count();
     }
 
-private:
     [[noreturn]] void give_up() const { throw limit_reached{graph_.cut()}; }
 
     /// The property holds unless some fair run satisfies `denial`.
@@ -43,21 +55,27 @@ private:
         // Each way to fail needs a copy of the graph in the product. So they are sought together only while that is
         // small, which finds any near one, and then in turn.
         const buffer<u32> ways = ways_to_satisfy(denial);
-        truth found = seek(denial, ways.size() > 2 ? 1 << 18 : unlimited);
+        truth found = seek(run_search::runs_of(in_, denial), ways.size() > 2 ? 1 << 18 : unlimited);
         if (found == truth::unknown && ways.size() > 2) {
             found = truth::no;
             for (std::size_t i = 0; i < ways.size() && found != truth::yes; ++i) {
                 if (graph_.is_out_of_room()) give_up();
-                if (const truth part = seek(ways[i], unlimited); part != truth::no) found = part;
+                if (const truth part = seek(run_search::runs_of(in_, ways[i]), unlimited); part != truth::no)
+                    found = part;
             }
         }
+        settle(found);
+    }
+
+    /// Gives the verdict, from whether a counterexample was `found`.
+    void settle(truth found) {
         if (found == truth::yes) return;
         if (found == truth::unknown) give_up();
         conclude(node_set(work_.payer(), set_words(graph_.initial_count()), 0), true);
     }
 
-    /// Whether some fair run satisfies `denial`. If so, it is shown as the counterexample.
-    SEMPER_COLD truth seek(u32 denial, std::size_t most) {
+    /// Whether some fair run is in `denial`. If so, it is shown as the counterexample.
+    SEMPER_COLD truth seek(const run_search::language& denial, std::size_t most) {
         run_search search(in_, denial, run_search::aim::any_start);
         if (!search.run(true, most)) return first_of(search.possible) == none ? truth::no : truth::unknown;
         work_.show(verdict::violated, *search.example);
@@ -203,6 +221,12 @@ private:
     arena in_;
 };
 
+/// The tests of actions that come before a property's own.
+inline void add_action_tests(job& work, std::span<const constraint> constraints) {
+    for (const constraint& each : constraints) work.with.actions.add_constraint(*each.actions);
+    if (work.with.model.has_cuts()) work.with.actions.tell_cuts_apart();
+}
+
 /// The property is in `work.out`.
 SEMPER_SHARED inline void check_any_property(job& work, std::span<const constraint> constraints) {
     const node_ptr& property = work.out.for_report.property;
@@ -225,8 +249,7 @@ SEMPER_SHARED inline void check_any_property(job& work, std::span<const constrai
             }
             if (searched) return check_invariant(work, *searched, if_broken);
         }
-        for (const constraint& each : constraints) work.with.actions.add_constraint(*each.actions);
-        if (work.with.model.has_cuts()) work.with.actions.tell_cuts_apart();
+        add_action_tests(work, constraints);
         searched = work.grouped = group_conditions(property);
         if (is_path) searched = make_node(op::all_paths, searched);
         temporal_check(work, *searched, fair).run();
