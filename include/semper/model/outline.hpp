@@ -38,6 +38,11 @@ public:
     [[nodiscard]] virtual const void* leaf_action(const void* action, std::size_t leaf) const = 0;
     /// Appends what is done, and not who does it.
     virtual void append_deed(const void* action, std::string& out) const = 0;
+    [[nodiscard]] std::string event(const void* action) const override {
+        std::string text;
+        append_deed(action, text);
+        return text;
+    }
 
     /// `number` is that of `text` among the action names, or `none`.
     [[nodiscard]] bool goes_by(const void* action, u32 number, std::string_view text) const {

@@ -31,6 +31,8 @@ public:
         if (seen_ >= next_) keep(images);
     }
 
+    [[nodiscard]] std::size_t seen() const { return seen_; }
+
     /// "These kept growing: ...", or nothing.
     SEMPER_COLD std::string describe(space& model, bench& on) const {
         interner<u8> paths(model.payer());
