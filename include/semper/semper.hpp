@@ -17,6 +17,7 @@
 #include <semper/logic/parse.hpp>
 #include <semper/model/action_filter.hpp>
 #include <semper/model/component.hpp>
+#include <semper/model/compose.hpp>
 #include <semper/model/constrain.hpp>
 #include <semper/model/handshake.hpp>
 #include <semper/model/interleave.hpp>

@@ -1,0 +1,265 @@
+// Atoms that name processes and shared variables. They are symbolic until a check binds them by those names, so they
+// hold in any composition, and what they read is known.
+#pragma once
+
+#include <semper/core/description.hpp>
+#include <semper/core/schema_of.hpp>
+#include <semper/logic/atoms.hpp>
+#include <semper/logic/bind.hpp>
+#include <semper/logic/formula.hpp>
+#include <semper/model/callback.hpp>
+#include <semper/model/shared_part.hpp>
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace semper {
+namespace detail {
+
+/// Something that an atom reads: a process's location or its locals, or a shared variable.
+struct atom_subject {
+    enum class kind : u8 { location, locals, shared } what;
+    std::string path;  ///< `user[0]`, `link[2]`
+    const schema* type;
+    std::size_t copy = schema::npos;
+    locator within{};  ///< From the shared member.
+    std::int64_t location = 0;
+    std::size_t field = 0;  ///< Once bound: its position in the state's schema.
+};
+
+/// The footprint of the atom is its `subjects`.
+template <class Subject = atom_subject>
+class basic_graph_atom final : public atom {
+public:
+    static constexpr std::size_t max_subjects = 16;
+    using function = bool (*)(const basic_graph_atom& self, const void* const* addresses);
+
+    basic_graph_atom() : atom(kind::state) {}
+
+    std::vector<Subject> subjects;
+    std::string text;
+    function run = nullptr;
+    std::shared_ptr<const void> closure;
+    model_schemas model;
+
+    void print(std::string& out) const override { out += text; }
+
+    [[nodiscard]] u64 test(const void* values, std::size_t stride, u64 care) const override {
+        const void* addresses[max_subjects];
+        const char* earlier = nullptr;
+        u64 passed = 0;
+        for (; care != 0; care &= care - 1) {
+            const auto i = static_cast<unsigned>(__builtin_ctzll(care));
+            const char* const state = static_cast<const char*>(values) + i * stride;
+            for (std::size_t s = 0; s < subjects.size(); ++s)
+                addresses[s] = earlier != nullptr && is_fixed_
+                                   ? static_cast<const char*>(addresses[s]) + (state - earlier)
+                                   : find(subjects[s], state);
+            earlier = state;
+            passed |= u64{run(*this, addresses)} << i;
+        }
+        return passed;
+    }
+
+    [[nodiscard]] SEMPER_COLD node_ptr bound_to(const model_schemas& target) const {
+        auto* const made = new basic_graph_atom;
+        const std::shared_ptr<const atom> owner = share(made);
+        made->shape = shape;
+        made->subjects = subjects;
+        made->text = text;
+        made->run = run;
+        made->closure = closure;
+        made->model = target;
+        if (target.state != nullptr)
+            for (Subject& each : made->subjects) made->bind(each);
+        return make_node(owner);
+    }
+
+private:
+    const void* find(const Subject& subject, const void* state) const {
+        value_ref found = model.state->part(state, subject.field);
+        if (subject.copy != schema::npos) found = found.type->part(found.address, subject.copy);
+        return subject.within.in(found.address);
+    }
+
+    SEMPER_COLD void bind(Subject& subject) {
+        const schema& state = *model.state;
+        const std::string_view name = std::string_view(subject.path).substr(0, subject.path.find('['));
+        while (subject.field < state.child_count() && state.child_name(subject.field) != name) ++subject.field;
+        if (subject.field == state.child_count()) refuse(subject, "which the model does not have");
+        const schema* type = &state.child(subject.field);
+        is_fixed_ = is_fixed_ && state.has_fixed_offsets() && subject.within.element == nullptr;
+        if (subject.what == Subject::kind::shared) {
+            if (type != subject.type) refuse(subject, "which has another type in the model");
+            return;
+        }
+        const bool has_copies =
+            type->kind() == value_kind::sequence || (type->child_count() > 0 && type->child_name(0).empty());
+        if (subject.copy != schema::npos) {
+            const std::size_t count = type->kind() == value_kind::sequence ? type->fixed_size() : type->child_count();
+            if (!has_copies || count == schema::npos || subject.copy >= count)
+                refuse(subject, "which the model does not have");
+            is_fixed_ = is_fixed_ && type->has_fixed_offsets();
+            type = &type->child(type->kind() == value_kind::sequence ? 0 : subject.copy);
+        } else if (has_copies) {
+            refuse(subject, "of which the model has copies; say which, as in [0]");
+        }
+        // A process's schema goes by the name of its state's type.
+        if (type->name() != subject.type->name()) refuse(subject, "which has other types in the model");
+        if (subject.what != Subject::kind::location) return;
+        for (const enumerator& each : type->child(0).enumerators())
+            if (each.value == subject.location) return;
+        refuse(subject, "which has no such location");
+    }
+
+    [[noreturn]] SEMPER_COLD void refuse(const Subject& subject, const char* fault) const {
+        refuse_graph({"the atom `", text, "` speaks of ", subject.path, ", ", fault});
+    }
+
+    bool is_fixed_ = true;
+};
+using graph_atom = basic_graph_atom<>;
+
+template <class Atom = graph_atom>
+class unbound_atom final : public deferred_text {
+public:
+    Atom pattern;
+    [[nodiscard]] node_ptr resolve(const model_schemas& model) const override { return pattern.bound_to(model); }
+};
+
+/// The formula of one symbolic atom.
+struct symbolic_test : built_expression {
+    static constexpr bool is_boolean = true;
+    using built_expression::built_expression;
+};
+
+template <class Subject = atom_subject>
+SEMPER_COLD symbolic_test make_symbolic(std::initializer_list<Subject> subjects, std::string text,
+                                        typename basic_graph_atom<Subject>::function run,
+                                        std::shared_ptr<const void> closure) {
+    auto* const unbound = new unbound_atom<basic_graph_atom<Subject>>;
+    std::shared_ptr<const deferred_text> source(static_cast<deferred_text*>(unbound));
+    unbound->pattern.subjects = subjects;
+    unbound->pattern.text.swap(text);
+    unbound->pattern.run = run;
+    unbound->pattern.closure.swap(closure);
+    std::vector<node_ptr> draft;
+    push(draft, source->resolve({}));
+    const std::shared_ptr<node> made = new_node(op::deferred, std::move(draft));
+    made->text.swap(source);
+    return symbolic_test(made);
+}
+
+/// Gives the schema of a process a name that tells its types apart from those of others.
+template <class Process>
+inline constexpr static_schema process_mark{schema_facts{.signature = signature_of_type<Process>()}};
+
+}  // namespace detail
+
+/// A process by name: `machine`, or `user[0]`.
+template <class Location, class Locals>
+class process_ref {
+    using process = detail::process_state<Location, Locals>;
+
+public:
+    explicit process_ref(std::string name, std::size_t copy = detail::schema::npos)
+        : path_(copy == detail::schema::npos ? std::move(name) : detail::concat({name, "[", copy, "]"})), copy_(copy) {}
+
+    /// As text spells it.
+    [[nodiscard]] const std::string& name() const { return path_; }
+
+    /// True where the process is at `location`.
+    [[nodiscard]] detail::symbolic_test in(Location location) const {
+        detail::atom_subject read = subject(detail::atom_subject::kind::location);
+        read.location = static_cast<std::int64_t>(location);
+        const std::string place = detail::graph_table::location_name(detail::schema_of<Location>(), read.location);
+        return detail::make_symbolic(
+            {read}, detail::concat({path_, detail::is_word(place) ? "." : ".at == ", place}),
+            [](const detail::graph_atom& self, const void* const* at) {
+                return static_cast<const process*>(at[0])->at == static_cast<Location>(self.subjects[0].location);
+            },
+            nullptr);
+    }
+
+    /// True where `predicate` holds of the process's locals.
+    template <class Predicate>
+    [[nodiscard]] detail::symbolic_test where(const Predicate& predicate) const;
+
+    [[nodiscard]] detail::atom_subject subject(detail::atom_subject::kind what) const {
+        return {what, path_, &detail::process_mark<process>, copy_};
+    }
+    static const auto& read(const void* address) { return static_cast<const process*>(address)->locals; }
+
+private:
+    std::string path_;
+    std::size_t copy_;
+};
+
+namespace detail {
+
+template <class Part>
+struct shared_ref {
+    Part part;
+
+    [[nodiscard]] atom_subject subject(atom_subject::kind /*what*/) const {
+        const schema& owner = schema_of<typename Part::owner>();
+        const std::size_t start =
+            owner.offset(detail::erased_address(specimen<typename Part::owner>.value), part.member);
+        locator within = part.where;
+        (Part::is_direct ? within.offset : within.vector_offset) -= start;
+        return {atom_subject::kind::shared, part.name, &owner.child(part.member), schema::npos, within};
+    }
+    static const auto& read(const void* address) { return *static_cast<const typename Part::type*>(address); }
+};
+
+template <class Subject>
+auto reference_to(const Subject& subject) {
+    if constexpr (names_part<Subject>) return shared_ref<part_named<Subject>>{detail::as_part(subject)};
+    else if constexpr (requires { subject.process(); }) return subject.process();
+    else return subject;
+}
+
+template <class... Reference, class Predicate, std::size_t... I>
+symbolic_test test_of(const Predicate& predicate, std::index_sequence<I...>, const Reference&... reference) {
+    static_assert(sizeof...(I) >= 1 && sizeof...(I) <= graph_atom::max_subjects,
+                  "semper: give where 1 to 16 processes or shared members, and then a predicate");
+    static_assert(
+        requires {
+            { predicate(Reference::read(nullptr)...) } -> truth_value;
+        }, "semper: the predicate of where takes the locals of each process and each shared member named "
+           "before it, as const, and returns bool");
+    const std::initializer_list<atom_subject> subjects{reference.subject(atom_subject::kind::locals)...};
+    std::string text;
+    for (const atom_subject& each : subjects) append(text, {text.empty() ? "where(" : ", ", each.path});
+    return detail::make_symbolic(
+        subjects, concat({text, ")"}),
+        [](const graph_atom& self, const void* const* at) {
+            return static_cast<bool>((*static_cast<const Predicate*>(self.closure.get()))(Reference::read(at[I])...));
+        },
+        detail::own_closure(new Predicate(predicate), &destroy_closure<Predicate>));
+}
+
+template <std::size_t Turns, class First, class... Rest>
+symbolic_test test_of_last(const First& first, const Rest&... rest) {
+    if constexpr (Turns > 0) return detail::test_of_last<Turns - 1>(rest..., detail::reference_to(first));
+    else return detail::test_of(std::decay_t<const First&>(first), std::index_sequence_for<Rest...>{}, rest...);
+}
+
+}  // namespace detail
+
+/// An atom over processes' locals and shared members, which are named before its predicate:
+/// `where(node[0], &shared::term, [](const locals& n, int term) { return n.term <= term; })`.
+template <class... Argument>
+[[nodiscard]] detail::symbolic_test where(const Argument&... arguments) {
+    return detail::test_of_last<sizeof...(Argument) - 1>(arguments...);
+}
+
+template <class Location, class Locals>
+template <class Predicate>
+detail::symbolic_test process_ref<Location, Locals>::where(const Predicate& predicate) const {
+    return semper::where(*this, predicate);
+}
+
+}  // namespace semper

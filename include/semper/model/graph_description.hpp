@@ -1,0 +1,271 @@
+// The names of a composition of program graphs: its states as text sees them, its actions, and who waits for what.
+#pragma once
+
+#include <semper/core/description.hpp>
+#include <semper/core/runtime_schema.hpp>
+#include <semper/logic/printer.hpp>
+#include <semper/model/linker.hpp>
+#include <semper/model/waiting.hpp>
+#include <semper/model/wiring.hpp>
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace semper::detail {
+
+/// Where and how the copies of one graph lie in a state.
+struct component_layout {
+    std::size_t offset = 0, stride = 0;
+    bool has_copies = false;
+    void* (*element)(void* vector, std::size_t index) = nullptr;  ///< If they are in a vector.
+    const void* (*first)(const void* vector) = nullptr;
+    const schema* mark = nullptr;
+    const schema* locals = nullptr;
+    std::size_t locals_offset = 0;
+};
+
+/// An enumeration of just the locations that a graph has, so that text which names another is refused.
+template <class Enumerator = enumerator>
+class location_schema final : public schema {
+public:
+    explicit location_schema(const schema& type)
+        : schema(value_kind::enumeration, type.width(), type.is_signed()), type_(type) {}
+
+    std::vector<Enumerator> values;
+
+    [[nodiscard]] std::string name() const override { return type_.name(); }
+    [[nodiscard]] std::span<const enumerator> enumerators() const override { return values; }
+
+private:
+    const schema& type_;
+};
+
+/// A process as a record: `at`, and then its locals.
+template <class Locations = location_schema<>>
+class process_schema final : public schema {
+public:
+    process_schema(const schema& location_type, const component_layout& layout)
+        : schema(value_kind::record), locations(location_type), layout_(layout),
+          is_whole_(layout.locals != nullptr && layout.locals->kind() != value_kind::record) {}
+
+    Locations locations;
+
+    [[nodiscard]] std::string name() const override { return layout_.mark->name(); }
+    [[nodiscard]] std::size_t child_count() const override {
+        return layout_.locals == nullptr ? 1 : is_whole_ ? 2 : 1 + layout_.locals->child_count();
+    }
+    [[nodiscard]] const schema& child(std::size_t index) const override {
+        if (index == 0) return locations;
+        return is_whole_ ? *layout_.locals : layout_.locals->child(index - 1);
+    }
+    [[nodiscard]] std::string child_name(std::size_t index) const override {
+        return index == 0 ? "at" : is_whole_ ? "locals" : layout_.locals->child_name(index - 1);
+    }
+    [[nodiscard]] bool has_fixed_offsets() const override {
+        return layout_.locals == nullptr || is_whole_ || layout_.locals->has_fixed_offsets();
+    }
+    [[nodiscard]] std::size_t size(const void* /*address*/) const override { return child_count(); }
+    [[nodiscard]] value_ref part(const void* address, std::size_t index) const override {
+        if (index == 0) return {&locations, address};
+        const void* const locals = static_cast<const char*>(address) + layout_.locals_offset;
+        return is_whole_ ? value_ref{layout_.locals, locals} : layout_.locals->part(locals, index - 1);
+    }
+
+private:
+    component_layout layout_;
+    bool is_whole_;  // locals that are no plain struct are one field
+};
+
+template <class Wiring = wiring, class Record = record_schema, class Printed = printed_schema>
+class basic_graph_description final : public description {
+public:
+    static constexpr std::int64_t max_span = 1 << 20;
+
+    SEMPER_COLD basic_graph_description()
+        : action_([this](const void* action, std::string& out) { append_action(as_action(action), out); }) {}
+
+    Wiring wires;
+
+    /// Adds one graph, or copies of one, or graphs that were made for each index.
+    SEMPER_COLD void add_component(std::span<const graph_table* const> graphs, const component_layout& layout) {
+        const std::string& called = graphs[0]->name;
+        claim(called, "two components are named ");
+        const std::size_t first = wires.processes.size();
+        for (std::size_t i = 0; i < graphs.size(); ++i) {
+            if (graphs[i]->name != called)
+                refuse_graph({"copies share one name, but there are ", called, " and ", graphs[i]->name});
+            const locator at = layout.element != nullptr ? locator{0, layout.element, layout.offset, i}
+                                                         : locator{layout.offset + i * layout.stride};
+            components.push_back(layout.has_copies ? concat({called, "[", i, "]"}) : called);
+            wires.processes.push_back({components.back(),
+                                       i > 0 && graphs[i] == graphs[i - 1]
+                                           ? wires.processes.back().graph
+                                           : std::make_shared<const graph_table>(*graphs[i]),
+                                       at});
+        }
+        auto& type = keep(new process_schema<>(*graphs[0]->location_type, layout));
+        for (std::size_t i = 1; i < type.child_count(); ++i)
+            if (type.child_name(i) == "at")
+                refuse_graph({called, " has a variable named at, which is its location's name"});
+        list_locations(first, type.locations.values);
+        if (!layout.has_copies) state_.add(called, type, layout.offset);
+        else
+            state_.add(called, keep(new array_schema(type, graphs.size(), layout.stride, layout.first)), layout.offset);
+    }
+
+    /// Follows the components. `shared` is the first value of the shared variables, if there are any.
+    SEMPER_COLD void link(value_ref shared) {
+        for (std::size_t i = 0; shared.type != nullptr && i < shared.type->child_count(); ++i) {
+            claim(shared.type->child_name(i), "a component and a shared variable are both named ");
+            const schema* inner = &shared.type->child(i);
+            while (inner->kind() == value_kind::sequence && &inner->child(0) != inner) inner = &inner->child(0);
+            if (inner->name() != "rendezvous_point")
+                state_.add(shared.type->child_name(i), shared.type->child(i), shared.type->offset(shared.address, i));
+        }
+        const linker<Wiring> linked(wires, shared.address);
+        for (u32 i = 0; i < linked.action_names.size(); ++i) action_names.push_back(concat({linked.action_names[i]}));
+    }
+
+    [[nodiscard]] const schema& state() const override { return state_; }
+    [[nodiscard]] const schema& action() const override { return action_; }
+
+    [[nodiscard]] bool involves(const void* action, std::size_t component) const override {
+        const graph_action taken = as_action(action);
+        const move_facts& own = wires.facts[taken.move / 2];
+        if (own.process == component || own.meeting == nullptr) return own.process == component;
+        if (const move_facts* const other = receiver_of(taken)) return other->process == component;
+        for (u32 left = taken.partner; left != 0; left &= left - 1)
+            if (listener(own, left) == component) return true;
+        return false;
+    }
+
+    [[nodiscard]] bool bears_name(const void* action, std::size_t wanted) const override {
+        const graph_action taken = as_action(action);
+        for (const move_facts* side : {&wires.facts[taken.move / 2], receiver_of(taken)})
+            for (std::size_t i = 0; side != nullptr && i < side->names.size(); ++i)
+                if (side->names[i] == wanted) return true;
+        return false;
+    }
+
+    [[nodiscard]] bool may_bear_name(std::size_t component, std::size_t wanted) const override {
+        for (const move_facts& each : wires.facts)
+            for (const u32 borne : each.names)
+                if (borne == wanted && (each.process == component || each.meeting != nullptr)) return true;
+        return false;
+    }
+
+    /// The labels, or where there are none, the channels.
+    [[nodiscard]] std::string event(const void* action) const override {
+        const graph_action taken = as_action(action);
+        const move_facts &own = wires.facts[taken.move / 2], *const other = receiver_of(taken);
+        if (own.process == none) return own.remark;
+        std::string text = own.edge->label;
+        if (other != nullptr && !other->edge->label.empty() && other->edge->label != text)
+            append(text, {text.empty() ? "" : " ", other->edge->label});
+        if (!text.empty()) return text;
+        if (own.meeting != nullptr) return own.meeting->name;
+        append_transfers(*own.edge, text);
+        return text.erase(0, 1);
+    }
+
+    [[nodiscard]] bool is_silent(const void* action) const override {
+        const move_facts& own = wires.facts[as_action(action).move / 2];
+        return own.names.empty() || own.process == none;
+    }
+
+    [[nodiscard]] std::string waiting(const void* state) const override { return detail::who_waits(wires, state); }
+
+private:
+    static graph_action as_action(const void* action) { return *static_cast<const graph_action*>(action); }
+
+    [[nodiscard]] const move_facts* receiver_of(graph_action taken) const {
+        const edge_clause* const meeting = wires.facts[taken.move / 2].meeting;
+        return meeting != nullptr && meeting->channel->how == delivery::rendezvous ? &wires.facts[taken.partner]
+                                                                                   : nullptr;
+    }
+
+    /// The process of the lowest bit.
+    [[nodiscard]] u32 listener(const move_facts& sender, u32 listeners) const {
+        return wires.objects[sender.object].members[static_cast<std::size_t>(__builtin_ctz(listeners))];
+    }
+
+    /// `machine: coin`, `user[0] -> machine: coffee`, `sender: data!`, or with nothing else to say, `user[0]: to idle`.
+    SEMPER_COLD void append_action(graph_action taken, std::string& out) const {
+        const move_facts& own = wires.facts[taken.move / 2];
+        if (own.process == none) return append(out, {own.remark});
+        const move_facts* const other = receiver_of(taken);
+        out += components[own.process];
+        if (other != nullptr) append(out, {" -> ", components[other->process]});
+        for (u32 left = other == nullptr ? taken.partner : 0; left != 0; left &= left - 1)
+            append(out, {left == taken.partner ? " -> " : ", ", components[listener(own, left)]});
+        out += ':';
+        if (own.names.empty())
+            append(out, {" to ", wires.processes[own.process].graph->locations[own.edge->target].name});
+        if (own.meeting != nullptr) append(out, {" ", own.meeting->name});
+        for (const move_facts* side : {&own, other}) {
+            if (side == nullptr) continue;
+            if (!side->edge->label.empty()) append(out, {" ", side->edge->label});
+            append_transfers(*side->edge, out);
+            if (!side->remark.empty()) append(out, {" (", side->remark, ")"});
+        }
+    }
+
+    SEMPER_COLD static void append_transfers(const graph_edge& edge, std::string& out) {
+        for (const edge_clause& each : edge.clauses)
+            if (each.channel != nullptr && !each.synchronises())
+                append(out, {" ", each.name, each.what == edge_clause::kind::send ? "!" : "?"});
+    }
+
+    SEMPER_COLD void claim(const std::string& word, const char* clash) {
+        if (!is_word(word))
+            refuse_graph({"text cannot spell the name \"", word, "\"; use letters, digits and underscores"});
+        if (taken_.find(word) != none) refuse_graph({clash, word});
+        taken_.add(word);
+    }
+
+    /// Gives the processes from `first` on one range of locations.
+    SEMPER_COLD void list_locations(std::size_t first, std::vector<enumerator>& out) {
+        std::int64_t low = INT64_MAX, high = INT64_MIN;
+        for (std::size_t p = first; p < wires.processes.size(); ++p) {
+            bool starts = false;
+            for (const graph_location& each : wires.processes[p].graph->locations) {
+                if (!each.is_initial && !each.has_edge)
+                    refuse_graph({components[p], " has no location ", each.name, ", which is said to be final"});
+                low = std::min(low, each.value);
+                high = std::max(high, each.value);
+                starts = starts || each.is_initial;
+            }
+            if (!starts) refuse_graph({components[p], " has no initial location"});
+        }
+        if (wide_integer{high} - low >= max_span)
+            refuse_graph(
+                {"the locations of ", components[first], " run from ", low, " to ", high, "; number them closely"});
+        out.resize(static_cast<std::size_t>(high - low) + 1);
+        for (std::size_t p = first; p < wires.processes.size(); ++p) {
+            wires.processes[p].lowest = low;
+            wires.processes[p].span = out.size();
+            for (const graph_location& each : wires.processes[p].graph->locations)
+                out[static_cast<std::size_t>(each.value - low)] = {each.name, each.value};
+        }
+        std::size_t count = 0;
+        for (const enumerator& each : out)
+            if (!each.name.empty()) out[count++] = each;
+        out.resize(count);
+    }
+
+    template <class Schema>
+    Schema& keep(Schema* made) {
+        wires.closures.push_back(detail::own_closure(made, &destroy_closure<Schema>));
+        return *made;
+    }
+
+    Record state_;
+    Printed action_;
+    name_table taken_;
+};
+using graph_description = basic_graph_description<>;
+
+}  // namespace semper::detail

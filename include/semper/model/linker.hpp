@@ -1,0 +1,187 @@
+// Wires the processes of a composition together, and names the mistakes that show only then.
+#pragma once
+
+#include <semper/logic/name_table.hpp>
+#include <semper/model/move_builder.hpp>
+#include <semper/model/wiring.hpp>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace semper::detail {
+
+inline constexpr std::size_t max_moves = std::size_t{1} << 21;
+
+/// `link` of `link[2]`.
+inline std::string_view member_name(std::string_view path) { return path.substr(0, path.find('[')); }
+
+template <class Wiring = wiring>
+class linker {
+    using kind = edge_clause::kind;
+
+public:
+    /// `into` has its processes, and `shared` is the first value of the shared variables.
+    SEMPER_COLD linker(Wiring& into, const void* shared) : all_(into), shared_(shared) {
+        const auto count = static_cast<u32>(all_.processes.size());
+        for (const bool is_checking : {false, true})
+            for (u32 process = 0; process < count; ++process)
+                for (const graph_edge& edge : all_.processes[process].graph->edges)
+                    for (const edge_clause& clause : edge.clauses) {
+                        if (clause.what <= kind::assertion) continue;
+                        if (is_checking) check(process, edge, clause);
+                        else survey(process, edge, clause);
+                    }
+
+        std::vector<u32> starts;
+        for (u32 process = 0; process < count; ++process) add_own_moves(process, starts);
+        const std::size_t first_loss = all_.moves.size();
+        for (const wired_object& each : all_.objects) add_losses(*each.first_use);
+        const std::size_t last_loss = all_.moves.size();
+        for (u32 process = 0; process < count; ++process)
+            for (const graph_edge& edge : all_.processes[process].graph->edges)
+                if (is_passive(edge)) add_moves(process, edge);
+
+        all_.rows.resize(starts.size());
+        for (std::size_t i = 0; i < starts.size(); ++i) all_.rows[i] = all_.moves.data() + starts[i];
+        all_.first_loss = all_.moves.data() + first_loss;
+        all_.last_loss = all_.moves.data() + last_loss;
+    }
+
+    name_table action_names;
+
+private:
+    /// Whether the edge waits for another process to start a rendezvous or a broadcast.
+    static bool is_passive(const graph_edge& edge) {
+        const edge_clause* const meeting = synchronisation_of(edge);
+        return meeting != nullptr && meeting->what == kind::receive;
+    }
+
+    wired_object& object_of(const edge_clause& clause) { return all_.objects[all_.object_names.find(clause.name)]; }
+
+    SEMPER_COLD void survey(u32 process, const graph_edge& edge, const edge_clause& clause) {
+        if (all_.object_names.add(clause.name) == all_.objects.size()) all_.objects.push_back({&clause});
+        try {
+            static_cast<void>(clause.object.in(shared_));
+        } catch (const std::out_of_range&) {
+            refuse(process, edge, {"uses ", clause.name, ", which the shared variables do not have"});
+        }
+        if (clause.what == kind::send) sent_.add(member_name(clause.name));
+        if (clause.what != kind::receive && clause.what != kind::wait && clause.what != kind::wake) return;
+        std::vector<u32>& members = object_of(clause).members;
+        if (members.empty() || members.back() != process) members.push_back(process);
+    }
+
+    SEMPER_COLD void check(u32 process, const graph_edge& edge, const edge_clause& clause) {
+        const std::vector<u32>& members = object_of(clause).members;
+        const bool is_alone = members.size() == 1 && members[0] == process;
+        if (clause.what == kind::send && (members.empty() || (is_alone && clause.synchronises())))
+            refuse(process, edge,
+                   {"sends on ", clause.name, ", but nobody ", is_alone ? "else " : "", "receives from it"});
+        if (clause.what == kind::receive && !may_have_message(clause))
+            refuse(process, edge, {"receives from ", clause.name, ", but nobody sends on it"});
+        if (clause.what == kind::receive && clause.channel->how == delivery::broadcast) {
+            if (edge.is_optional)
+                refuse(process, edge,
+                       {"is optional, but who can receive a broadcast must; add an edge that ignores it"});
+            if (members.size() > max_listeners)
+                refuse(process, edge, {"receives from ", clause.name, ", which has more than 32 listeners"});
+        }
+        if (clause.what == kind::wait && !wakes(process, edge.target, clause.name))
+            refuse(process, edge, {"waits on ", clause.name, ", but no edge from its target wakes from it"});
+        if (clause.what == kind::wake && members.size() > max_waiters)
+            refuse(process, edge, {"wakes from ", clause.name, ", on which more than 32 processes wait"});
+        if ((clause.what == kind::lock || clause.what == kind::unlock) && process >= max_lockers)
+            refuse(process, edge, {"uses the mutex ", clause.name, ", which only the first 255 processes can"});
+    }
+
+    SEMPER_COLD bool may_have_message(const edge_clause& receive) {
+        const std::string_view member = member_name(receive.name);
+        if (sent_.find(member) != none) return true;
+        if (receive.synchronises()) return false;
+        bool may = receive.object.in(shared_)[receive.channel->size_offset()] > 0;
+        for (const wired_process& process : all_.processes)
+            for (const graph_edge& edge : process.graph->edges)
+                for (const footprint::access& each : edge.touches.shared)
+                    may = may ||
+                          (each.by_callback && each.writes && (each.path.empty() || member_name(each.path) == member));
+        if (may) sent_.add(member);
+        return may;
+    }
+
+    [[nodiscard]] SEMPER_COLD bool wakes(u32 process, u32 location, const std::string& condition) const {
+        for (const graph_edge& edge : all_.processes[process].graph->edges) {
+            const edge_clause* const wake = edge.source == location ? find_clause(edge, kind::wake) : nullptr;
+            if (wake != nullptr && wake->name == condition) return true;
+        }
+        return false;
+    }
+
+    [[noreturn]] SEMPER_COLD void refuse(u32 process, const graph_edge& edge,
+                                         std::initializer_list<piece> fault) const {
+        const wired_process& of = all_.processes[process];
+        refuse_graph({of.name, "'s edge ", of.graph->edge_text(edge), " ", concat(fault)});
+    }
+
+    /// By location, and there in the order written.
+    SEMPER_COLD void add_own_moves(u32 process, std::vector<u32>& starts) {
+        wired_process& of = all_.processes[process];
+        const std::vector<graph_edge>& edges = of.graph->edges;
+        std::vector<u32> first(of.span, none), next(edges.size(), none);
+        for (auto i = static_cast<u32>(edges.size()); i-- > 0;)
+            next[i] = std::exchange(
+                first[static_cast<std::size_t>(of.graph->locations[edges[i].source].value - of.lowest)], i);
+        of.row = starts.size();
+        for (const u32 head : first) {
+            starts.push_back(static_cast<u32>(all_.moves.size()));
+            for (u32 i = head; i != none; i = next[i])
+                if (!is_passive(edges[i])) add_moves(process, edges[i]);
+        }
+        starts.push_back(static_cast<u32>(all_.moves.size()));
+    }
+
+    SEMPER_COLD void add_moves(u32 process, const graph_edge& edge) {
+        const edge_clause* const receive = find_clause(edge, kind::receive);
+        std::size_t values = edge.choices.type != nullptr ? edge.choices.count : 1, waiters = 1;
+        if (receive != nullptr && receive->channel->how == delivery::bag) values = receive->channel->capacity;
+        for (const edge_clause& each : edge.clauses)
+            if (each.what == kind::notify_one && waiters <= max_moves) waiters *= object_of(each).members.size() + 1;
+        const std::size_t copies = receive != nullptr && receive->channel->duplicates ? 2 : 1;
+        const std::size_t wakes = find_clause(edge, kind::wake) != nullptr ? 2 : 1;
+        const std::size_t count = values * waiters * copies * wakes;
+        if (all_.moves.size() + count > max_moves)
+            refuse(process, edge, {"takes the model past ", with_commas(max_moves), " edges, counting each choice"});
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::size_t fault = i / values / waiters;
+            const edge_variant variant{i % values, i / values % waiters, fault % copies == 1, fault / copies == 1};
+            move_builder<Wiring>(all_).add_edge(process, edge, variant);
+            if (is_passive(edge)) object_of(*receive).receivers.push_back(static_cast<u32>(all_.moves.size() - 1));
+            name_last_move(edge.label);
+            if (variant.duplicates) name_last_move(concat({receive->name, " duplicated"}));
+            for (const edge_clause& each : edge.clauses) {
+                if (each.channel == nullptr) continue;
+                name_last_move(each.name);
+                name_last_move(member_name(each.name));
+                if (!each.synchronises()) name_last_move(concat({each.name, each.what == kind::send ? "!" : "?"}));
+            }
+        }
+    }
+
+    SEMPER_COLD void add_losses(const edge_clause& use) {
+        for (std::size_t slot = 0; use.channel != nullptr && use.channel->is_lossy && slot < use.channel->capacity;
+             ++slot) {
+            move_builder<Wiring>(all_).add_loss(use, slot);
+            name_last_move(all_.facts.back().remark);
+        }
+    }
+
+    SEMPER_COLD void name_last_move(std::string_view name) {
+        if (!name.empty()) all_.facts.back().names.push_back(action_names.add(name));
+    }
+
+    Wiring& all_;
+    const void* shared_;
+    name_table sent_;
+};
+
+}  // namespace semper::detail
