@@ -6,43 +6,51 @@
 
 #include <semper/core/base.hpp>
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
 #include <stdexcept>
+#include <vector>
 
 namespace semper {
+namespace detail {
+
+/// One choice, and what it would be in the simplest case.
+struct draw {
+    u64 value, simplest;
+};
+
+/// Notes the choices that are made, and dictates the first few. So what a generator makes can be shrunk by shrinking
+/// its choices (MacIver and Donaldson, "Test-case reduction via test-case generation", ECOOP 2020).
+struct draw_tape {
+    std::vector<draw> dictated, made;
+};
+
+}  // namespace detail
 
 /// Each call makes its choice from the seed and the calls before it, and from nothing else.
 class random_source {
 public:
-    explicit random_source(std::uint64_t seed) : state_(seed) {}
+    explicit random_source(std::uint64_t seed, detail::draw_tape* tape = nullptr) : state_(seed), tape_(tape) {}
 
     /// 64 random bits.
-    std::uint64_t bits() {
-        std::uint64_t x = state_ += 0x9E3779B97F4A7C15;
-        x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
-        x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
-        return x ^ (x >> 31);
-    }
+    std::uint64_t bits() { return choose(0, 0); }
 
     /// One of 0 to `count` - 1.
     std::uint64_t below(std::uint64_t count) {
         if (count == 0) refuse("semper: a random choice needs something to choose from");
-        for (;;) {
-            const auto product = __extension__ static_cast<unsigned __int128>(bits()) * count;
-            const auto low = static_cast<std::uint64_t>(product);
-            if (low >= count || low >= (0 - count) % count) return static_cast<std::uint64_t>(product >> 64);
-        }
+        return choose(count, 0);
     }
 
     /// One of `low` to `high`, both included.
     template <std::integral T>
     T between(T low, T high) {
         if (high < low) refuse("semper: between(low, high) needs low <= high");
-        const std::uint64_t count = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low) + 1;
-        return static_cast<T>(static_cast<std::uint64_t>(low) + (count ? below(count) : bits()));
+        const auto from_low = [&](T x) { return static_cast<std::uint64_t>(x) - static_cast<std::uint64_t>(low); };
+        const std::uint64_t chosen = choose(from_low(high) + 1, from_low(std::clamp(T{}, low, high)));
+        return static_cast<T>(static_cast<std::uint64_t>(low) + chosen);
     }
 
     /// True `times` in `out_of`.
@@ -70,7 +78,34 @@ public:
 private:
     [[noreturn]] SEMPER_COLD static void refuse(const char* why) { throw std::invalid_argument(why); }
 
+    std::uint64_t next() {
+        std::uint64_t x = state_ += 0x9E3779B97F4A7C15;
+        x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
+        x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
+        return x ^ (x >> 31);
+    }
+
+    /// A `count` of 0 stands for 2^64.
+    std::uint64_t uniform(std::uint64_t count) {
+        while (count != 0) {
+            const auto product = __extension__ static_cast<unsigned __int128>(next()) * count;
+            const auto low = static_cast<std::uint64_t>(product);
+            if (low >= count || low >= (0 - count) % count) return static_cast<std::uint64_t>(product >> 64);
+        }
+        return next();
+    }
+
+    std::uint64_t choose(std::uint64_t count, std::uint64_t simplest) {
+        if (tape_ == nullptr) return uniform(count);
+        const std::size_t at = tape_->made.size();
+        const bool is_dictated = at < tape_->dictated.size();
+        tape_->made.push_back(
+            {is_dictated ? std::min(tape_->dictated[at].value, count - 1) : uniform(count), simplest});
+        return tape_->made.back().value;
+    }
+
     std::uint64_t state_;
+    detail::draw_tape* tape_;
 };
 
 }  // namespace semper
