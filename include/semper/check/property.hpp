@@ -65,6 +65,9 @@ SEMPER_COLD inline void validate_part(const node& f, const node& whole, bool is_
 
 /// Throws `std::invalid_argument` for a property that would not mean what its author thinks.
 SEMPER_SHARED inline void validate(const node& property) {
+    if (property.has_past)
+        refuse_argument({"only a monitor takes the past-time operators in ", to_text(property),
+                         "; say it with future ones, as in !ship W pay for G (ship -> once pay)"});
     if (!property.has_path_operator && !property.has_branching && !property.has_initially) {
         const std::string text = to_text(property);
         refuse_argument({"the property ", text,

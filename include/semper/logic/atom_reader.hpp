@@ -25,6 +25,7 @@ public:
     spelled_atom(kind what, std::string_view text, form how, std::shared_ptr<const atom> inner)
         : atom(what), text_(concat({text})), inner_(std::move(inner)) {
         shape = how;
+        if (inner_) origin = {source::kind::alias, inner_.get()};
     }
 
     [[nodiscard]] u64 test(const void* values, std::size_t stride, u64 care) const override {

@@ -72,6 +72,17 @@ SEMPER_INLINE u64 test_each(const void* values, std::size_t stride, u64 care, co
     return passed;
 }
 
+template <class T>
+inline char type_tag = 0;
+
+/// For an atom whose test is settled by `kept`, which it owns.
+template <class T>
+atom::source source_of(atom::source::kind what, const T& kept) {
+    constexpr bool is_its_bytes =
+        std::is_empty_v<T> || std::is_member_pointer_v<T> || std::has_unique_object_representations_v<T>;
+    return {what, std::addressof(kept), is_its_bytes ? &type_tag<T> : nullptr, std::is_empty_v<T> ? 0 : sizeof(T)};
+}
+
 /// An atom that is known by its name, or else by where it was written.
 class labelled_atom : public atom {
 public:
@@ -90,9 +101,6 @@ public:
         }
     }
 
-    /// The bytes of the predicate, if they are all there is to it. Otherwise the data pointer is null.
-    std::string_view captured;
-
 private:
     std::string name_;
     std::source_location where_;
@@ -103,8 +111,7 @@ class predicate_atom final : public labelled_atom {
 public:
     predicate_atom(kind what, std::string_view name, std::source_location where, P predicate)
         : labelled_atom(what, name, where), predicate_(std::move(predicate)) {
-        if constexpr (std::is_empty_v<P> || std::has_unique_object_representations_v<P>)
-            captured = {reinterpret_cast<const char*>(&predicate_), std::is_empty_v<P> ? 0 : sizeof predicate_};
+        origin = detail::source_of(source::kind::predicate, predicate_);
     }
 
     [[nodiscard]] u64 test(const void* values, std::size_t stride, u64 care) const override {
@@ -128,7 +135,9 @@ std::shared_ptr<const atom> make_atom(atom::kind what, std::string_view name, st
 template <class Action>
 class one_action_atom final : public atom {
 public:
-    one_action_atom(kind what, Action action) : atom(what), action_(std::move(action)) {}
+    one_action_atom(kind what, Action action) : atom(what), action_(std::move(action)) {
+        origin = detail::source_of(source::kind::value, action_);
+    }
 
     [[nodiscard]] u64 test(const void* values, std::size_t stride, u64 care) const override {
         return detail::test_each<Action>(values, stride, care, *this);

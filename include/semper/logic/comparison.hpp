@@ -38,7 +38,9 @@ public:
     /// How two sides can stand to each other. A relation is a set of these.
     static constexpr u8 less = 1, equal = 2, greater = 4, unordered = 8;
 
-    comparison_atom(kind what, const schema& tested) : atom(what), root(&tested) {}
+    comparison_atom(kind what, const schema& tested) : atom(what), root(&tested) {
+        origin.what = source::kind::comparison;
+    }
 
     const schema* root;
     std::string text, strings;
@@ -170,7 +172,8 @@ private:
     }
 
     [[nodiscard]] SEMPER_COLD value_ref look_up(value_ref map, const path_step& key) const {
-        std::vector<value_ref> parts;
+        thread_local std::vector<value_ref> parts;  // kept, so that a monitor does not allocate for each event
+        parts.clear();
         map.type->append_parts(map.address, parts);
         for (std::size_t i = 0; i < parts.size(); i += 2)
             if (parts[i].type->is_integral() ? read(parts[i], {}) == key.value : has_text(parts[i], key))
@@ -186,7 +189,9 @@ private:
     }
 
     [[nodiscard]] SEMPER_COLD bool has_text(value_ref at, const path_step& wanted) const {
-        std::string found;
+        if (at.type->size(at.address) != wanted.text_length) return false;
+        thread_local std::string found;
+        found.clear();
         at.type->append_text(at.address, found);
         return found == std::string_view(strings.data() + wanted.text_start, wanted.text_length);
     }

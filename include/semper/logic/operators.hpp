@@ -146,6 +146,32 @@ template <detail::operand P, detail::operand Q>
     return semper::always(semper::implies(std::move(p), semper::eventually(std::move(q), where), where));
 }
 
+// Past-time operators, which only monitors take
+
+/// `p` held at the position before; false at the first.
+template <detail::operand P>
+[[nodiscard]] auto previously(P p, detail::call_site where = detail::call_site::current()) {
+    return detail::unary<detail::op::previously>(std::move(p), where);
+}
+
+/// `p` holds now, or has held.
+template <detail::operand P>
+[[nodiscard]] auto once(P p, detail::call_site where = detail::call_site::current()) {
+    return detail::unary<detail::op::once>(std::move(p), where);
+}
+
+/// `p` holds now, and always has.
+template <detail::operand P>
+[[nodiscard]] auto historically(P p, detail::call_site where = detail::call_site::current()) {
+    return detail::unary<detail::op::historically>(std::move(p), where);
+}
+
+/// `q` holds now or has held, and `p` at every position after that, up to and including this one.
+template <detail::operand P, detail::operand Q>
+[[nodiscard]] auto since(P p, Q q, detail::call_site where = detail::call_site::current()) {
+    return detail::binary<detail::op::since>(std::move(p), std::move(q), where);
+}
+
 // Branching operators
 
 template <detail::operand P>

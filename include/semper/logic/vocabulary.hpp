@@ -54,7 +54,11 @@ inline constexpr keyword keywords[] = {{"G", op::always},
                                        {"eventually", op::eventually},
                                        {"next", op::next},
                                        {"initially", op::initially},
-                                       {"until", op::until}};
+                                       {"until", op::until},
+                                       {"previously", op::previously},
+                                       {"once", op::once},
+                                       {"historically", op::historically},
+                                       {"since", op::since}};
 
 SEMPER_SHARED inline const keyword* find_keyword(std::string_view word) {
     for (const keyword& each : keywords)
