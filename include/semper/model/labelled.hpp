@@ -78,9 +78,15 @@ public:
     Form& final_states(state_set<State> states) { return end_in("final", std::move(states)); }
     [[nodiscard]] bool is_final(const State& s) const { return final_ != none && facts_->sets[final_](s); }
 
-    /// What a composition calls this model.
-    Form& named(std::string_view name) {
-        edit().name = name;
+    /// Takes over the labels of another form: a state has those of `origin(state)` there.
+    template <class Other, class From, class Taken, class Origin>
+    Form& adopt_labels(const labelled<Other, From, Taken>& other, Origin origin) {
+        const auto theirs = other.facts_;
+        for (u32 i = 0; i < theirs->labels.size(); ++i) {
+            const auto test = [set = theirs->sets[i], origin](const State& s) { return set(origin(s)); };
+            if (i == other.final_) end_in(theirs->labels[i], test);
+            else label(theirs->labels[i], test);
+        }
         return static_cast<Form&>(*this);
     }
 
@@ -109,6 +115,8 @@ public:
 
 private:
     friend Form;
+    template <class, class, class>
+    friend class labelled;
     using facts = labelled_description<State, Action>;
 
     labelled() = default;
@@ -127,7 +135,6 @@ private:
     facts& edit() {
         if (facts_.use_count() > 1) {
             auto own = std::make_shared<facts>();
-            own->name = facts_->name;
             own->labels = facts_->labels;
             own->sets = facts_->sets;
             facts_ = std::move(own);

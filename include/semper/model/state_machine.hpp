@@ -6,7 +6,6 @@
 
 #include <initializer_list>
 #include <optional>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -47,15 +46,7 @@ public:
     /// The state after a range of inputs, or nothing if one is refused.
     template <class Word = std::initializer_list<Input>>
     [[nodiscard]] std::optional<State> run(const Word& word) const {
-        static_assert(!std::is_array_v<Word> || !detail::is_character<Input>,
-                      "semper: a string literal ends in a null character, so give the word as a std::string_view");
-        std::optional<State> now(std::in_place, initial_);
-        for (const Input& input : word) {
-            std::optional<State> next = step(*now, input);
-            if (!next) return next;
-            now.emplace(std::move(*next));
-        }
-        return now;
+        return detail::follow_word<Input>(initial_, word, rule_);
     }
 
     template <class Word = std::initializer_list<Input>>

@@ -104,4 +104,18 @@ private:
     std::vector<std::vector<u64>> rows_;  // the cells of each source
 };
 
+/// The state after a range of inputs, or nothing as soon as `advance(state, input)` gives nothing.
+template <class Input, class State, class Word, class Advance>
+std::optional<State> follow_word(const State& first, const Word& word, const Advance& advance) {
+    static_assert(!std::is_array_v<Word> || !is_character<Input>,
+                  "semper: a string literal ends in a null character, so give the word as a std::string_view");
+    std::optional<State> now(std::in_place, first);
+    for (const Input& input : word) {
+        std::optional<State> next = advance(*now, input);
+        if (!next) return next;
+        now.emplace(std::move(*next));
+    }
+    return now;
+}
+
 }  // namespace semper::detail

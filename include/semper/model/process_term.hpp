@@ -1,0 +1,181 @@
+// The terms of the process algebra: immutable trees that share their parts. A term built in a loop may be very deep,
+// so nothing here recurses without a bound.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/codec.hpp>
+#include <semper/core/text.hpp>
+#include <semper/logic/syntax.hpp>
+#include <semper/model/value_table.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace semper::detail {
+
+template <class Action>
+std::string event_text(const std::optional<Action>& event) {
+    return event ? detail::text_of(*event) : "tau";
+}
+
+/// What some actions become; nothing stands for the silent one. A set of actions maps each to itself.
+template <class Action>
+struct action_map {
+    value_table<Action> from;
+    std::vector<std::optional<Action>> to;
+    u64 hash = 0;
+
+    /// False if `action` has an image already.
+    bool add(const Action& action, const std::optional<Action>& image) {
+        if (from.add(action) < to.size()) return false;
+        to.push_back(image);
+        hash += mix(detail::identity_hash(action) + 3 * detail::identity_hash(image) + 1);
+        return true;
+    }
+
+    [[nodiscard]] u32 find(const std::optional<Action>& event) const { return event ? from.find(*event) : none; }
+
+    const std::optional<Action>& operator()(const std::optional<Action>& event) const {
+        const u32 number = find(event);
+        return number == none ? event : to[number];
+    }
+
+    [[nodiscard]] bool equals(const action_map& other) const {
+        bool alike = from.size() == other.from.size();
+        for (u32 i = 0; alike && i < from.size(); ++i) {
+            const u32 number = other.from.find(from[i]);
+            alike = number != none && detail::same(to[i], other.to[number]);
+        }
+        return alike;
+    }
+};
+
+enum class term_kind : u8 { stop, done, prefix, choice, call, parallel, renaming };
+
+template <class Action>
+struct process_term {
+    using pointer = std::shared_ptr<const process_term>;
+
+    /// A user's struct, whose fields are the parameters and whose `body()` is the process.
+    struct definition {
+        const schema* type;
+        pointer (*body)(const void*);
+        bool (*equal)(const void*, const void*);
+    };
+
+    explicit process_term(term_kind of) : kind(of) {}
+    process_term(const process_term&) = delete;
+    process_term& operator=(const process_term&) = delete;
+    ~process_term() {
+        std::vector<pointer> last_owned;
+        for (const process_term* at = this; at != nullptr;) {
+            pointer keeper;
+            if (at != this) {
+                keeper = std::move(last_owned.back());
+                last_owned.pop_back();
+            }
+            for (pointer* part : {&at->left, &at->right})
+                if (pointer taken = std::move(*part); taken.use_count() == 1) last_owned.push_back(std::move(taken));
+            at = last_owned.empty() ? nullptr : last_owned.back().get();
+        }
+    }
+
+    term_kind kind;
+    u64 hash = 0;
+    mutable pointer left, right;                        ///< Only the destructor changes them.
+    std::optional<Action> event;                        ///< Of a prefix.
+    std::shared_ptr<const action_map<Action>> actions;  ///< Of a parallel composition or a renaming.
+    const definition* called = nullptr;
+    std::shared_ptr<const void> arguments;
+
+    static pointer make(term_kind what, pointer first = nullptr, pointer second = nullptr,
+                        std::shared_ptr<const action_map<Action>> map = nullptr, std::optional<Action> taken = {}) {
+        const auto made = std::make_shared<process_term>(what);
+        made->hash = static_cast<u64>(what) + (taken ? 8 * detail::identity_hash(*taken) : 0);
+        for (const u64 part : {first ? first->hash : 0, second ? second->hash : 0, map ? map->hash : 0})
+            made->hash = mix(made->hash + part + 1);
+        made->left = std::move(first);
+        made->right = std::move(second);
+        made->actions = std::move(map);
+        if (taken) made->event.emplace(std::move(*taken));
+        return made;
+    }
+
+    /// Two renamings in a row become one, so that recursion through them has finitely many states.
+    static pointer renamed(pointer inner, std::shared_ptr<const action_map<Action>> map) {
+        if (inner->kind != term_kind::renaming)
+            return make(term_kind::renaming, std::move(inner), nullptr, std::move(map));
+        const auto both = std::make_shared<action_map<Action>>();
+        const action_map<Action>& first = *inner->actions;
+        for (u32 i = 0; i < first.from.size(); ++i) both->add(first.from[i], (*map)(first.to[i]));
+        for (u32 i = 0; i < map->from.size(); ++i) both->add(map->from[i], map->to[i]);
+        return make(term_kind::renaming, inner->left, nullptr, both);
+    }
+
+    [[nodiscard]] bool equals(const process_term& other) const {
+        std::vector<const process_term*> pairs;
+        value_table<std::pair<std::uintptr_t, std::uintptr_t>> compared;  // or shared parts would cost 2^depth
+        u32 steps = 0;
+        const auto is_fresh = [&](const void* a, const void* b) {
+            const u32 known = compared.size();
+            return ++steps < 256 ||
+                   compared.add({reinterpret_cast<std::uintptr_t>(a), reinterpret_cast<std::uintptr_t>(b)}) == known;
+        };
+        for (const process_term *a = this, *b = &other;;) {
+            if (a != b && is_fresh(a, b)) {
+                if (!a->has_head_of(*b)) return false;
+                if (a->left != b->left) pairs.insert(pairs.end(), {a->left.get(), b->left.get()});
+                if (a->right != b->right) pairs.insert(pairs.end(), {a->right.get(), b->right.get()});
+            }
+            if (pairs.empty()) return true;
+            a = pairs[pairs.size() - 2];
+            b = pairs.back();
+            pairs.resize(pairs.size() - 2);
+        }
+    }
+
+    /// `around` is the kind of the term that this is a part of.
+    SEMPER_COLD void print(std::string& out, term_kind around = term_kind::stop, int depth = 0) const {
+        using enum term_kind;
+        if (depth > 64 || out.size() > value_printer::max_length) return append(out, {"..."});
+        const bool is_loose = kind == choice || kind == parallel || (kind == prefix && around == renaming);
+        const bool has_brackets = is_loose && around != stop && (kind != choice || around != choice);
+        if (has_brackets) out += '(';
+        if (kind == stop || kind == done) out += kind == stop ? "stop" : "done";
+        if (kind == prefix) append(out, {detail::event_text(event), "."});
+        if (kind == call) print_call(out);
+        if (left) left->print(out, kind, depth + 1);
+        if (kind == choice) out += " + ";
+        if (kind == parallel) append(out, {" |", actions_text(), actions->to.empty() ? " " : "| "});
+        if (kind == renaming) out += actions_text();
+        if (right) right->print(out, kind, depth + 1);
+        if (has_brackets) out += ')';
+    }
+
+private:
+    [[nodiscard]] bool has_head_of(const process_term& other) const {
+        if (hash != other.hash || kind != other.kind || called != other.called) return false;
+        if (called != nullptr) return called->equal(arguments.get(), other.arguments.get());
+        return detail::same(event, other.event) && (actions == other.actions || actions->equals(*other.actions));
+    }
+
+    void print_call(std::string& out) const {
+        const bool is_bare = called->type->kind() == value_kind::record && called->type->child_count() == 0;
+        append(out, {called->type->name(), is_bare ? "" : to_text({called->type, arguments.get()})});
+    }
+
+    [[nodiscard]] std::string actions_text() const {
+        std::string out;
+        for (u32 i = 0; i < actions->from.size(); ++i) {
+            append(out, {i == 0 ? "[" : ", ", detail::text_of(actions->from[i])});
+            if (kind == term_kind::renaming) append(out, {" -> ", detail::event_text(actions->to[i])});
+        }
+        return out.empty() ? out : out += ']';
+    }
+};
+
+}  // namespace semper::detail
