@@ -59,16 +59,22 @@ public:
 
     /// A constraint for each of `keys`, on the actions for which `key_of` gives it. `key_of` takes the action, that of
     /// a part, or one alternative of a variant, as `&message::sender` does. It may give an optional.
-    template <class Keys = std::initializer_list<int>, class KeyOf>
+    template <class Keys, class KeyOf>
     fairness& weak_per_key(const Keys& keys, KeyOf key_of) {
-        for (const auto& key : keys) weak(detail::has_key<typename Model::action>(key_of, key));
-        return *this;
+        return add_keys(detail::strength::weak, keys, key_of);
+    }
+    template <class Key, class KeyOf>
+    fairness& weak_per_key(std::initializer_list<Key> keys, KeyOf key_of) {
+        return add_keys(detail::strength::weak, keys, key_of);
     }
 
-    template <class Keys = std::initializer_list<int>, class KeyOf>
+    template <class Keys, class KeyOf>
     fairness& strong_per_key(const Keys& keys, KeyOf key_of) {
-        for (const auto& key : keys) strong(detail::has_key<typename Model::action>(key_of, key));
-        return *this;
+        return add_keys(detail::strength::strong, keys, key_of);
+    }
+    template <class Key, class KeyOf>
+    fairness& strong_per_key(std::initializer_list<Key> keys, KeyOf key_of) {
+        return add_keys(detail::strength::strong, keys, key_of);
     }
 
     [[nodiscard]] const std::vector<detail::constraint>& constraints() const { return constraints_; }
@@ -77,6 +83,11 @@ private:
     template <class Actions>
     fairness& add(detail::strength how, Actions actions) {
         constraints_.push_back({how, detail::action_atom<Model>(detail::atom::kind::action, std::move(actions))});
+        return *this;
+    }
+
+    fairness& add_keys(detail::strength how, const auto& keys, const auto& key_of) {
+        for (const auto& key : keys) add(how, detail::has_key<typename Model::action>(key_of, key));
         return *this;
     }
 

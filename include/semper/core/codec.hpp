@@ -95,6 +95,21 @@ private:
     std::conditional_t<needs_pools, value_pools, no_pools> pools_;
 };
 
+/// Whether every image of a `T` has the same length, of at most `Words`, and needs no codec.
+template <class T, std::size_t Words>
+concept has_short_image = codec<T>::is_exact && codec<T>::fixed_words != 0 && codec<T>::fixed_words <= Words;
+
+/// For such a type. `out` holds zeros.
+template <class T>
+SEMPER_INLINE void write_short_image(const T& x, u64* out) {
+    if constexpr (is_plain_data<T>()) {
+        std::memcpy(out, detail::erased_address(x), sizeof(T));
+    } else {
+        image_writer writer{out, out + codec<T>::fixed_words, nullptr};
+        detail::encode_value(x, writer);
+    }
+}
+
 /// Compares two values by images made for the purpose. Those of exact types are tried on the stack first.
 SEMPER_SHARED inline bool same_images(const void* a, const void* b, value_pools::write_function write, bool is_exact) {
     const auto equal = [](std::span<const u64> left, std::span<const u64> right) {

@@ -15,17 +15,12 @@ public:
     /// What `work_out()` gives, which must depend on `owner` and `action` alone.
     template <class Action>
     SEMPER_INLINE u32 get(std::size_t owner, const Action& action, const auto& work_out) {
-        constexpr std::size_t words = codec<Action>::is_exact ? codec<Action>::fixed_words : 0;
-        if constexpr (words == 0 || words > key_words) {
+        constexpr std::size_t words = codec<Action>::fixed_words;
+        if constexpr (!has_short_image<Action, key_words>) {
             return work_out();
         } else {
             u64 key[key_words] = {};
-            if constexpr (is_plain_data<Action>()) {
-                __builtin_memcpy(key, detail::erased_address(action), sizeof action);
-            } else {
-                image_writer writer{key, key + words, nullptr};
-                detail::encode_value(action, writer);
-            }
+            detail::write_short_image(action, key);
             const u64 hash =
                 (key[0] + (owner << 20)) * 0x9E3779B97F4A7C15 + (key[1] + (key[2] << 16)) * 0xD1B54A32D192ED03;
             const entry& first = entries_[hash >> (64 - bits)];

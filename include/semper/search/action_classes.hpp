@@ -74,6 +74,7 @@ private:
         if (type.is_its_bytes && type.size == 4) return sort_small<u32>(on, out);
         if (type.is_its_bytes && type.size == 1) return sort_small<u8>(on, out);
         if (type.is_its_bytes && type.size == 8) return sort_small<u64>(on, out);
+        if (sort_by_keys(on, out)) return;
         if (type.is_its_bytes && tests_.size() > 8) {
             for (std::size_t i = 0; i < on.found_count; ++i) out[i] = look_up(on.actions, i);
             return;
@@ -100,6 +101,31 @@ private:
             }
             out[i] = known.number;
         }
+    }
+
+    /// The same for longer actions, if the model gives them keys. An entry is a key, and the class plus one.
+    SEMPER_SHARED bool sort_by_keys(const bench& on, u32* out) {
+        constexpr std::size_t width = space::action_key_words, entries = 1024;
+        if (on.found_count < 16 && keyed_.empty()) return false;  // a small model needs no table
+        for (std::size_t first = 0; first < on.found_count; first += 64) {
+            const std::size_t count = std::min<std::size_t>(64, on.found_count - first);
+            u64 keys[64 * width];
+            if (!model_.write_action_keys(on.actions[first], count, keys)) return false;
+            keyed_.resize(entries * (width + 1), 0);
+            for (std::size_t i = 0; i < count; ++i) {
+                const u64* key = keys + i * width;
+                u64* known =
+                    &keyed_[mix(mix(key[0] + (key[2] << 20)) + key[1] + (key[3] << 20)) % entries * (width + 1)];
+                if (known[width] == 0 || std::memcmp(known, key, 8 * width) != 0) {
+                    if (on.actions.type().is_its_bytes) out[first + i] = look_up(on.actions, first + i);
+                    else test(on.actions, first + i, 1, out + first + i);
+                    std::memcpy(known, key, 8 * width);
+                    known[width] = u64{out[first + i]} + 1;
+                }
+                out[first + i] = static_cast<u32>(known[width] - 1);
+            }
+        }
+        return true;
     }
 
     /// Tests each distinct action once, unless there are very many.
@@ -136,6 +162,7 @@ private:
     buffer<memo> recent_;  // a cache in front of `known_`
     interner<u8> known_;
     buffer<u32> known_classes_;
+    buffer<u64> keyed_{model_.payer()};
 };
 
 }  // namespace semper::detail

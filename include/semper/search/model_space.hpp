@@ -47,6 +47,17 @@ public:
         return found;
     }
 
+    /// Only for described models, whose tests of actions cost most.
+    bool write_action_keys([[maybe_unused]] const void* actions, [[maybe_unused]] std::size_t count,
+                           [[maybe_unused]] u64* out) const override {
+        if constexpr (requires { requires has_description<Model> && has_short_image<action, action_key_words>; }) {
+            std::memset(out, 0, 8 * action_key_words * count);
+            for (std::size_t i = 0; i < count; ++i)
+                detail::write_short_image(static_cast<const action*>(actions)[i], out + i * action_key_words);
+            return true;
+        } else return false;
+    }
+
     [[nodiscard]] bool same_action(const void* a, const void* b) const override {
         return detail::same(*static_cast<const action*>(a), *static_cast<const action*>(b));
     }

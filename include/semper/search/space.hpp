@@ -93,6 +93,9 @@ public:
     /// Which of up to 64 actions are optional.
     [[nodiscard]] virtual u64 optional(const void* actions, std::size_t count) const = 0;
     [[nodiscard]] virtual bool same_action(const void* a, const void* b) const = 0;
+    /// Writes an exact key of `action_key_words` for each action. False if the model's have none.
+    virtual bool write_action_keys(const void* /*actions*/, std::size_t /*count*/, u64* /*out*/) const { return false; }
+    static constexpr std::size_t action_key_words = 4;
 
     /// Puts the successors of the sources in `found`.
     virtual void expand(bench& on) const = 0;
