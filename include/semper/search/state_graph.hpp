@@ -107,6 +107,9 @@ public:
         store_.close();
     }
 
+    /// The images of `count` states, from `first` on.
+    void load(std::size_t first, std::size_t count, image_batch& images) { store_.load(nullptr, first, count, images); }
+
     SEMPER_COLD route route_along(const path& way) {
         route along(payer());
         along.choices.push_back(positions_[way.start]);
