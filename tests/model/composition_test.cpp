@@ -259,11 +259,13 @@ TEST_CASE("an effect runs only in a handshake that takes place, and only its own
     CHECK(semper::explore(handshake(letter::a, wide, listed{&once})).states == 2);
 }
 
-TEST_CASE("a product of plain data is plain data") {
+TEST_CASE("a product of plain data is plain data, and its size has limits") {
     using system = decltype(handshake({}, interleave<4>(listed{}), named("z", listed{})));
     static_assert(semper::detail::is_plain_data<system::state>() && sizeof(system::state) == 5 * sizeof(int));
     const graph stuck{{{}}, {0}, {}}, two{{{}, {}}, {0, 1}, {}};
     CHECK(semper::explore(interleave(1000, listed{&stuck})).deadlocks == 1);
+    const graph once{{{{{0, 1}}}, {}}, {0}, {}};
+    CHECK(semper::explore(handshake(letter::a, 1000, listed{&once})).states == 2);
     CHECK_THROWS_AS(static_cast<void>(interleave(0, listed{&stuck})), std::invalid_argument);
     CHECK_THROWS_AS(static_cast<void>(interleave(1001, listed{&stuck})), std::invalid_argument);
     CHECK_THROWS_AS(semper::explore(interleave(100, listed{&two})), semper::model_error);

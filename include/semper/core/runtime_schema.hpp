@@ -116,12 +116,14 @@ private:
 };
 using record_schema = basic_record_schema<>;
 
-/// `count` values, `stride` bytes apart. The first lies at the array's own address, or else where `first` says.
+/// `count` values, `stride` bytes apart. The first lies `offset` bytes after the array's own address, or else
+/// after where `first` says.
 class array_schema final : public schema {
 public:
     array_schema(const schema& element, std::size_t count, std::size_t stride,
-                 const void* (*first)(const void*) = nullptr)
-        : schema(value_kind::sequence), element_(element), count_(count), stride_(stride), first_(first) {}
+                 const void* (*first)(const void*) = nullptr, std::size_t offset = 0)
+        : schema(value_kind::sequence), element_(element), count_(count), stride_(stride), offset_(offset),
+          first_(first) {}
 
     [[nodiscard]] std::size_t child_count() const override { return 1; }
     [[nodiscard]] const schema& child(std::size_t /*index*/) const override { return element_; }
@@ -129,12 +131,13 @@ public:
     [[nodiscard]] bool has_fixed_offsets() const override { return first_ == nullptr; }
     [[nodiscard]] std::size_t size(const void* /*address*/) const override { return count_; }
     [[nodiscard]] value_ref part(const void* address, std::size_t index) const override {
-        return {&element_, static_cast<const char*>(first_ != nullptr ? first_(address) : address) + index * stride_};
+        const void* start = first_ != nullptr ? first_(address) : address;
+        return {&element_, static_cast<const char*>(start) + offset_ + index * stride_};
     }
 
 private:
     const schema& element_;
-    std::size_t count_, stride_;
+    std::size_t count_, stride_, offset_;
     const void* (*first_)(const void*);
 };
 

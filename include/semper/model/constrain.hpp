@@ -2,7 +2,6 @@
 // before it is no deadlock and fairness still counts it, but no run takes it.
 #pragma once
 
-#include <semper/core/errors.hpp>
 #include <semper/core/model.hpp>
 #include <semper/core/overwrite.hpp>
 #include <semper/logic/bind.hpp>
@@ -33,14 +32,15 @@ public:
     constrained(redescribed<Model> whole, Within within)
         : redescribed<Model>(std::move(whole)), within_(std::move(within)) {}
 
-    [[nodiscard]] std::vector<state> initial() const {
+    [[nodiscard]] auto initial() const {
         std::vector<state> kept;
         const auto all = detail::initial_list(this->inner);
         for (const auto& each : all)
             if (std::invoke(within_, each.value)) kept.push_back(each.value);
         if (kept.empty() && !all.empty())
-            throw model_error(concat({"no initial state is within the bound ", this->describe()->bound()}));
-        return kept;
+            throw broken_model(concat({"no initial state is within the bound ", this->describe()->bound()}));
+        if constexpr (has_one_initial_state<Model>) return state(kept[0]);
+        else return kept;
     }
 
     void successors(const state& s, auto&& step) const {

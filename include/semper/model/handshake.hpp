@@ -6,7 +6,7 @@
 // only if the handshake takes place.
 #pragma once
 
-#include <semper/core/errors.hpp>
+#include <semper/core/model.hpp>
 #include <semper/logic/atoms.hpp>
 #include <semper/model/action_memo.hpp>
 #include <semper/model/action_names.hpp>
@@ -69,7 +69,7 @@ struct handshake_fault {
 SEMPER_COLD inline std::exception_ptr mismatch_in(const outline& part, const void* action) {
     std::string text = "the parts of a handshake have data of different types for ";
     part.append_deed(action, text);
-    return std::make_exception_ptr(model_error(text));
+    return std::make_exception_ptr(broken_model(text));
 }
 
 template <class Parts, class Rule>

@@ -61,7 +61,8 @@ public:
 
 using outline_ptr = std::shared_ptr<const outline>;
 
-/// The classes from here on are templates only so that a program without them does not compile them.
+// What follows is in templates only so that a program without it does not compile it.
+
 template <class Outline>
 SEMPER_COLD u32 add_action_name(Outline& to, std::string_view text) {
     const u32 number = to.name_numbers.add(text);
@@ -84,6 +85,7 @@ public:
         components = inner->components;
         labels = inner->labels;
         has_unlisted_names = inner->has_unlisted_names;
+        identity_note = inner->identity_note;
         if constexpr (std::same_as<Inner, outline>) leaves = inner->leaves;
     }
 
@@ -96,6 +98,10 @@ public:
     [[nodiscard]] bool has_label(const void* s, std::size_t label) const override { return inner->has_label(s, label); }
     [[nodiscard]] std::string waiting(const void* s) const override { return inner->waiting(s); }
     [[nodiscard]] std::string bound() const override { return inner->bound(); }
+    void append_calls(std::string& out, std::size_t steps, std::size_t loop, const void* run,
+                      const void* (*action_at)(const void*, std::size_t)) const override {
+        inner->append_calls(out, steps, loop, run, action_at);
+    }
 
     [[nodiscard]] const void* leaf_state(const void* s, [[maybe_unused]] std::size_t number) const override {
         if constexpr (std::same_as<Inner, outline>) return inner->leaf_state(s, number);
@@ -118,13 +124,14 @@ public:
         this->leaves.push_back(whole);
         this->action_names = this->inner->action_names;
         for (const std::string& each : this->action_names) this->name_numbers.add(each);
-        list_values(type_);
+        list_values(type_.kind() == value_kind::optional ? type_.child(0) : type_);
         this->has_unlisted_names |= own_ == 0 && is_its_own_name();
     }
 
     [[nodiscard]] bool bears_name(const void* a, std::size_t number) const override {
         if (number < own_) return this->inner->bears_name(a, number);
         for (value_ref at{&type_, a};; at = at.type->part(at.address, 0)) {
+            if (at.type->kind() == value_kind::optional && at.type->size(at.address) != 0) continue;
             const bool is_variant = at.type->kind() == value_kind::variant;
             if (!is_variant && at.type->kind() != value_kind::enumeration) return false;
             const wide_integer held = is_variant ? at.type->held(at.address) : at.type->integer(at.address);
@@ -144,9 +151,11 @@ public:
     }
 
     SEMPER_COLD void append_deed(const void* a, std::string& out) const override {
-        for (std::size_t i = 0; i < own_ && !this->components.empty(); ++i)
-            if (bears_name(a, i)) return append(out, {this->action_names[i]});
-        if (!type_.append_text(a, out)) append(out, {to_text(value_ref{&type_, a})});
+        std::string text = this->inner->event(a);
+        if (!text.empty()) return append(out, {text});
+        if (!type_.append_text(a, text)) text = to_text(value_ref{&type_, a});
+        const std::size_t actors = this->components.empty() ? std::string::npos : text.find(": ");
+        append(out, {actors == std::string::npos ? text : text.substr(actors + 2)});
     }
 
 private:

@@ -2,6 +2,7 @@
 // group of components hands them up, so that nesting does not lengthen their names.
 #pragma once
 
+#include <semper/core/model.hpp>
 #include <semper/core/runtime_schema.hpp>
 #include <semper/core/text.hpp>
 #include <semper/logic/name_table.hpp>
@@ -60,11 +61,18 @@ public:
         }
     }
 
-    /// The first of the shared names that the action of a part goes by, or `none`.
+    /// The shared name that the action of a part goes by, or `none`.
     [[nodiscard]] u32 shared_name(std::size_t number, const void* a) const {
-        for (u32 n = 0; n < shared_; ++n)
-            if (parts_[number].about->goes_by(a, parts_[number].names[n], action_names[n])) return n;
-        return none;
+        u32 found = none;
+        for (u32 n = 0; n < shared_; ++n) {
+            if (!parts_[number].about->goes_by(a, parts_[number].names[n], action_names[n])) continue;
+            if (found != none)
+                throw broken_model(
+                    concat({"an action of `", title_of(parts_[number]), "` goes by both `", action_names[found],
+                            "` and `", action_names[n], "`, so a handshake may list only one of them"}));
+            found = n;
+        }
+        return found;
     }
     [[nodiscard]] const outline& about(std::size_t number) const { return *parts_[number].about; }
 
@@ -131,9 +139,10 @@ public:
         std::string out;
         for (const part& each : parts_) {
             const std::string lines = each.about->waiting(state_of(each, s));
-            if (!lines.empty() && !each.name.empty()) append(out, {"  in ", each.name, ":\n"});
+            const bool is_nested = !lines.empty() && !each.keeps_its_names();
+            if (is_nested) append(out, {"  in ", each.name, ":\n"});
             for (std::size_t i = 0; i < lines.size(); ++i)
-                append(out, {!each.name.empty() && (i == 0 || lines[i - 1] == '\n') ? "  " : "", lines.substr(i, 1)});
+                append(out, {is_nested && (i == 0 || lines[i - 1] == '\n') ? "  " : "", lines.substr(i, 1)});
         }
         if (append_offers) append_offers(*this, s, out);
         return out;
@@ -151,11 +160,15 @@ private:
     struct part {
         outline_ptr about;
         std::size_t offset = 0;
-        std::string name;               ///< Empty if it hands its components up.
-        std::unique_ptr<Record> alone;  ///< The state of its one component, if it has nothing else.
-        std::vector<u32> names;         ///< Its own number for each of our action names, or `none`.
+        std::string name;        ///< Empty if it hands its components up.
+        bool is_alone = false;   ///< It has one component and nothing else, so it stands for that.
+        std::size_t shift = 0;   ///< The offset of that component in its state.
+        std::vector<u32> names;  ///< Its own number for each of our action names, or `none`.
 
-        [[nodiscard]] const schema& type() const { return alone ? *alone : about->state(); }
+        [[nodiscard]] bool keeps_its_names() const {
+            return name.empty() || (is_alone && name == about->components[0]);
+        }
+        [[nodiscard]] const schema& type() const { return is_alone ? about->state().child(0) : about->state(); }
     };
 
     /// Which part a component, a label or a leaf comes from, and its number there.
@@ -181,7 +194,7 @@ private:
 
     SEMPER_COLD void print(const void* a, std::string& out) const {
         std::size_t count = 0;
-        const auto is_named = [&](const part& p, const void* /*own*/) { return ++count > 1 || !p.name.empty(); };
+        const auto is_named = [&](const part& p, const void* /*own*/) { return ++count > 1 || !p.keeps_its_names(); };
         if (any_share(a, is_named)) return append_actors_and_deed(a, out);
         any_share(a, [&](const part& p, const void* own) {
             append(out, {to_text(value_ref{&p.about->action(), own})});
@@ -196,12 +209,9 @@ private:
         const bool is_one = inner.components.size() == 1 && is_word(inner.components[0]);
         p.name = inner.name;
         if (is_one && p.name.empty() && layout_.is_copies) p.name = inner.components[0];
-        if (is_one && type.child_count() == 1 && type.has_fixed_offsets() &&
-            type.child(0).kind() == value_kind::record && inner.leaves.size() == 1) {
-            if (p.name.empty()) p.name = inner.components[0];
-            p.alone = std::make_unique<Record>();
-            p.alone->flatten(type.child(0), type.offset(inner.leaves[0].state_type, 0));
-        }
+        p.is_alone = is_one && type.child_count() == 1 && type.has_fixed_offsets() && inner.leaves.size() == 1;
+        if (p.is_alone && p.name.empty()) p.name = inner.components[0];
+        if (p.is_alone) p.shift = type.offset(inner.leaves[0].state_type, 0);
         if (p.name.empty() ? layout_.is_copies : !is_word(p.name))
             refuse_argument({"the part `", title_of(p), "` needs a name of letters, digits and underscores; ",
                              "wrap it in semper::named(\"name\", ...)"});
@@ -218,14 +228,14 @@ private:
         const auto within = [&](std::string_view text) {
             return concat({p.name, p.name.empty() || text.empty() ? "" : ".", text});
         };
-        const bool is_whole = p.alone || inner.components.empty();
+        const bool is_whole = p.is_alone || inner.components.empty();
         for (u32 i = 0; i < (is_whole ? 1 : inner.components.size()); ++i) {
             components.push_back(is_whole ? p.name : within(inner.components[i]));
             owners_.push_back({number, is_whole ? none : i});
         }
         for (u32 i = 0; i < inner.labels.size(); ++i) {
             std::string_view text = inner.labels[i];
-            if (p.alone && text.starts_with(concat({inner.components[0], "."})))
+            if (p.is_alone && text.starts_with(concat({inner.components[0], "."})))
                 text.remove_prefix(inner.components[0].size() + 1);
             const u32 label = label_numbers_.add(within(text));
             if (label < labels.size() && label_owners_[label].part != number) refuse_twice("label", text);
@@ -243,11 +253,13 @@ private:
         }
         for (const std::string& each : inner.action_names) detail::add_action_name<outline>(*this, each);
         has_unlisted_names = has_unlisted_names || inner.has_unlisted_names;
+        if (identity_note.find(inner.identity_note) == std::string::npos)
+            append(identity_note, {identity_note.empty() ? "" : " ", inner.identity_note});
     }
 
     SEMPER_COLD void add_fields(const part& p) {
         if (p.name.empty()) state_.flatten(p.type(), p.offset);
-        else state_.add(p.name, p.type(), p.offset);
+        else state_.add(p.name, p.type(), p.offset + p.shift);
         for (u32 i = field_numbers_.size(); i < state_.child_count(); ++i)
             if (field_numbers_.add(state_.child_name(i)) != i) refuse_twice("name", state_.child_name(i));
     }
@@ -256,14 +268,16 @@ private:
         bool are_alike = true;
         for (const part& each : parts_) {
             are_alike = are_alike && (each.about == parts_[0].about || &each.type() == &parts_[0].type());
-            if (layout_.first_state == nullptr) unlike_copies_.add({}, each.type(), each.offset);
+            if (layout_.first_state == nullptr) unlike_copies_.add({}, each.type(), each.offset + each.shift);
             else
-                unlike_copies_.add_indirect({}, each.type(),
-                                            [this, &each](const void* s) { return state_of(each, s); });
+                unlike_copies_.add_indirect({}, each.type(), [this, &each](const void* s) {
+                    return static_cast<const char*>(state_of(each, s)) + each.shift;
+                });
         }
         if (!are_alike) return state_.add(copies_name_, unlike_copies_, 0);
         const std::size_t stride = parts_.size() > 1 ? parts_[1].offset : 0;
-        like_copies_ = std::make_unique<array_schema>(parts_[0].type(), parts_.size(), stride, layout_.first_state);
+        like_copies_ = std::make_unique<array_schema>(parts_[0].type(), parts_.size(), stride, layout_.first_state,
+                                                      parts_[0].shift);
         state_.add(copies_name_, *like_copies_, 0);
     }
 

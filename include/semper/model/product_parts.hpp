@@ -3,7 +3,6 @@
 #pragma once
 
 #include <semper/core/base.hpp>
-#include <semper/core/errors.hpp>
 #include <semper/core/model.hpp>
 #include <semper/logic/syntax.hpp>
 #include <semper/model/joint_action.hpp>
@@ -24,7 +23,7 @@ namespace semper::detail {
 /// The number of ways to choose among `count` combinations and then among `more` initial states.
 SEMPER_COLD inline std::size_t more_combinations(std::size_t count, std::size_t more) {
     if (more != 0 && count > 10'000'000 / more)
-        throw model_error("semper: the parts' initial states combine in more than 10,000,000 ways");
+        throw broken_model("the parts' initial states combine in more than 10,000,000 ways");
     return count * more;
 }
 
@@ -32,6 +31,16 @@ SEMPER_COLD inline std::size_t more_combinations(std::size_t count, std::size_t 
 template <class State>
 const State& choose_by_digit(const std::vector<boxed_value<State>>& list, std::size_t& number) {
     return list[std::exchange(number, number / list.size()) % list.size()].value;
+}
+
+/// The audit of a real object's hidden state needs the object alone, and without it a proof would be worthless.
+template <class Model>
+outline_ptr outline_of_part(const Model& system) {
+    if constexpr (requires { system.real_objects(); })
+        if (!system.real_objects().is_seen_whole && !system.real_objects().rules.ignores_hidden_state)
+            refuse_argument({"an object's hidden state cannot be audited in a composition, so check the object alone, ",
+                             "and then vouch for its observers with ignore_hidden_state()"});
+    return detail::outline_of(system);
 }
 
 template <class... Models>
@@ -123,7 +132,7 @@ public:
         const auto& sample = *reinterpret_cast<const state*>(blank_of<state>);
         for_each([&](auto part, const auto& system) {
             const auto* place = reinterpret_cast<const unsigned char*>(std::addressof(at(sample, part)));
-            made->add_part(detail::outline_of(system), static_cast<std::size_t>(place - blank_of<state>));
+            made->add_part(detail::outline_of_part(system), static_cast<std::size_t>(place - blank_of<state>));
         });
         return made;
     }
@@ -226,7 +235,7 @@ public:
         owner = share_outline(made);
         outline_ptr about;
         for (std::size_t i = 0; i < size(); ++i) {
-            if (i < models_.size()) about = detail::outline_of(models_[i]);
+            if (i < models_.size()) about = detail::outline_of_part(models_[i]);
             made->add_part(about, i * sizeof(cell));
         }
         return made;

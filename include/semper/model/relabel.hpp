@@ -43,6 +43,11 @@ public:
     {
         return inner.is_optional(a);
     }
+    [[nodiscard]] const auto& real_objects() const
+        requires requires(const Model& m) { m.real_objects(); }
+    {
+        return inner.real_objects();
+    }
 
 protected:
     Model inner;
