@@ -18,12 +18,16 @@ enum class verdict : detail::u8 { holds, violated, inconclusive };
 
 /// Why a `holds` may mean less than it seems.
 struct warning {
+// GCC takes the enumerator for a shadow of the atom `deadlock`, where that is declared first.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
     enum class cause : detail::u8 {
         unfired_trigger,  ///< The left side of an implication is never true.
         deadlock,         ///< Some runs end in a state that the model does not declare final.
         unfair_states,    ///< No fair run passes through some reachable states.
         initial_only      ///< In `G p && q`, `q` is tested in the initial states alone.
     };
+#pragma GCC diagnostic pop
     static constexpr cause unfired_trigger = cause::unfired_trigger, deadlock = cause::deadlock,
                            unfair_states = cause::unfair_states, initial_only = cause::initial_only;
 
