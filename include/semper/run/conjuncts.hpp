@@ -4,8 +4,11 @@
 #include <semper/logic/name_table.hpp>
 #include <semper/logic/printer.hpp>
 #include <semper/logic/syntax.hpp>
+#include <semper/run/atom_facts.hpp>
 #include <semper/run/monitor_letters.hpp>
 
+#include <algorithm>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -67,6 +70,46 @@ SEMPER_COLD inline std::vector<node_ptr> conjuncts_of(const node_ptr& property) 
     std::vector<node_ptr> conjuncts;
     list_conjuncts(join_conditions(linear), false, conjuncts);
     return conjuncts;
+}
+
+struct conjunct {
+    node_ptr formula;
+    u32 family;  ///< The same for all that are linked by the atoms they share.
+};
+
+/// Puts each family together, since its members are the likeliest to contradict each other.
+SEMPER_COLD inline std::vector<conjunct> in_families(const std::vector<node_ptr>& formulas, atom_facts& facts) {
+    std::vector<conjunct> all;
+    const auto eldest = [&](u32 i) {
+        while (all[i].family != i) i = all[i].family = all[all[i].family].family;
+        return i;
+    };
+    name_table atoms;
+    std::vector<u32> first_users;
+    for (u32 own = 0; own < formulas.size(); ++own) {
+        all.push_back({formulas[own], own});
+        std::vector<const node*> leaves;
+        list_leaves(*formulas[own], leaves);
+        for (const node* leaf : leaves) {
+            const atom_facts::test last = facts.of(*leaf).tests.back();
+            const u32 number = atoms.add(concat({last.variable, " ", static_cast<u64>(last.constant)}));
+            if (number == first_users.size()) first_users.push_back(own);
+            const u32 one = eldest(first_users[number]), other = eldest(own);
+            all[std::max(one, other)].family = std::min(one, other);
+        }
+    }
+    for (conjunct& each : all) each.family = all[each.family].family;
+    std::stable_sort(all.begin(), all.end(), [](const conjunct& a, const conjunct& b) { return a.family < b.family; });
+    return all;
+}
+
+/// The border between families that is nearest the middle, or else the middle.
+inline std::size_t place_to_cut(std::span<const conjunct> all) {
+    const std::size_t middle = all.size() / 2;
+    for (std::size_t away = 0; away <= middle; ++away)
+        for (const std::size_t at : {middle - away, middle + away})
+            if (at > 0 && at < all.size() && all[at - 1].family != all[at].family) return at;
+    return middle;
 }
 
 }  // namespace semper::detail

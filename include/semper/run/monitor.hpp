@@ -8,6 +8,7 @@
 #include <semper/logic/operators.hpp>
 #include <semper/run/event_keys.hpp>
 #include <semper/run/inlined_atoms.hpp>
+#include <semper/run/lane.hpp>
 #include <semper/run/watch.hpp>
 
 #include <algorithm>
@@ -33,24 +34,33 @@ public:
     template <class Property>
         requires(!std::derived_from<Property, monitor>)
     explicit monitor(const Property& property) : detail::watch_with_context<Event>(compile(property)) {
-        const detail::watched_property& shared = *this->property_;
-        if (shared.keys.what == kind::probes) use<by_probes>();
-        else if (shared.keys.what == kind::byte) use<by_byte>();
-        else if (shared.keys.what == kind::word) use<by_word>();
-        else if (shared.keys.what == kind::alternative) use<by_alternative>();
-        else if constexpr (is_inlined<Property>) use<by_formula<detail::lifted<Property>>>();
+        const kind what = this->property_->keys.what;
+        if constexpr (is_variant) {
+            if (what == kind::alternative) use<detail::by_alternative>();
+        } else {
+            if (what == kind::byte) use<detail::by_field<detail::u8>>();
+            if (what == kind::word) use<detail::by_field<u32>>();
+        }
+        if (what == kind::probes) use<detail::by_probes>();
+        if constexpr (is_inlined<Property>)
+            if (what == kind::inlined) use<detail::by_formula<detail::lifted<Property>>>();
         enter_lane();
     }
 
     /// Reads one event, unless the verdict is settled.
     SEMPER_INLINE monitor_verdict step(const Event& event) {
-        if (lane_.what == kind::absent) [[unlikely]] {
+        std::size_t key = 0;
+        if (lane_.what == usual) [[likely]] {
+            key = detail::key_by<by_usual>(lane_, event);
+        } else if (lane_.what != kind::absent) {
+            key = key_(lane_, event);
+        } else {
             step_slowly(event);
             return this->verdict_;
         }
-        lane_.state = lane_.next[lane_.state + lane_.letters[key_of(event)]];
+        lane_.take(key);
         this->note(event);
-        if (lane_.state > lane_.width) [[likely]]
+        if (lane_.is_undecided()) [[likely]]
             return monitor_verdict::undecided;
         settle(std::addressof(event), 1);
         return this->verdict_;
@@ -89,17 +99,15 @@ private:
     using kind = detail::event_keys::kind;
     using u32 = detail::u32;
 
-    /// All that a step needs, where there is one table, a key, and no verdict yet. Then `state` is the current one.
-    struct lane {
-        const u32 *next = nullptr, *letters = nullptr;
-        std::size_t state = 0, width = 0, offset = 0, last = 0;
-        kind what = kind::absent;
-    };
-
     template <class Property>
     static constexpr bool is_inlined =
         detail::operand<Property> && detail::inlined<Event, detail::lifted<Property>>::atoms <= detail::max_key_bits;
     static constexpr bool is_variant = detail::natural_form<Event> == detail::type_form::variant;
+
+    /// The way to a key that `step` has inline.
+    static constexpr kind usual = is_variant ? kind::alternative : sizeof(Event) < 4 ? kind::byte : kind::word;
+    using by_usual = std::conditional_t<is_variant, detail::by_alternative,
+                                        detail::by_field<std::conditional_t<sizeof(Event) < 4, detail::u8, u32>>>;
 
     template <class Property>
     static std::shared_ptr<const detail::watched_property> compile(const Property& property) {
@@ -111,90 +119,44 @@ private:
         };
         made->keys.choose(made->core, type, std::make_unique<room>().get());
         if constexpr (is_inlined<Property>) {
-            if (made->keys.what != kind::absent) return made;
-            made->keys.use_inlined(made->core, *made->tree);
-            made->typed =
-                std::make_shared<detail::lifted<Property>>(detail::lift<std::decay_t<const Property>>(property));
+            if (made->keys.what == kind::absent) {
+                made->keys.use_inlined(made->core, *made->tree);
+                made->typed =
+                    std::make_shared<detail::lifted<Property>>(detail::lift<std::decay_t<const Property>>(property));
+            }
         }
+        if (made->core.size() == 1) made->packed.pack(made->core.tables[0], made->keys);
         return made;
     }
 
-    // The ways to a key
-
-    struct by_byte {
-        SEMPER_INLINE static std::size_t key(const lane& in, const detail::watched_property&, const Event& event) {
-            return detail::bits_at<detail::u8>(std::addressof(event), sizeof(Event) == 1 ? 0 : in.offset);
-        }
-    };
-    struct by_word {
-        SEMPER_INLINE static std::size_t key(const lane& in, const detail::watched_property&, const Event& event) {
-            if constexpr (sizeof(Event) < 4) return 0;
-            else
-                return std::min<std::size_t>(
-                    detail::bits_at<u32>(std::addressof(event), sizeof(Event) == 4 ? 0 : in.offset), +in.last);
-        }
-    };
-    struct by_alternative {
-        SEMPER_INLINE static std::size_t key(const lane& in, const detail::watched_property&, const Event& event) {
-            if constexpr (!is_variant) return 0;
-            else if (event.index() <= in.last) return event.index();
-            else detail::refuse_argument({"the event is a variant without a value"});
-        }
-    };
-    struct by_probes {
-        SEMPER_INLINE static std::size_t key(const lane&, const detail::watched_property& shared, const Event& event) {
-            return shared.keys.probe(std::addressof(event));
-        }
-    };
-    template <class P>
-    struct by_formula {
-        SEMPER_INLINE static std::size_t key(const lane&, const detail::watched_property& shared, const Event& event) {
-            u32 bits = 0;
-            detail::inlined<Event, P>::template read<0>(*static_cast<const P*>(shared.typed.get()), event, true, bits);
-            return bits;
-        }
-    };
-
     template <class By>
     void use() {
-        key_ = [](const lane& in, const detail::watched_property& shared, const Event& event) {
-            return By::key(in, shared, event);
-        };
-        scan_ = [](lane& out, const detail::watched_property& shared, const Event* events, std::size_t count) {
-            const lane in = out;
-            std::size_t state = in.state, done = 0;
-            while (done < count && state > in.width)
-                state = in.next[state + in.letters[By::key(in, shared, events[done++])]];
-            out.state = state;
-            return done;
-        };
-    }
-
-    SEMPER_INLINE std::size_t key_of(const Event& event) const {
-        if constexpr (is_variant) {
-            if (lane_.what == kind::alternative) return by_alternative::key(lane_, *this->property_, event);
-        } else {
-            if (lane_.what == kind::word) return by_word::key(lane_, *this->property_, event);
-            if (lane_.what == kind::byte) return by_byte::key(lane_, *this->property_, event);
-        }
-        return key_(lane_, *this->property_, event);
+        key_ = [](const detail::lane& in, const Event& event) { return detail::key_by<By>(in, event); };
+        scan_ = &detail::scan<By, Event>;
     }
 
     void enter_lane() {
-        const detail::event_keys& keys = this->property_->keys;
-        const detail::monitor_table& table = this->property_->core.tables[0];
-        const bool is_open = this->states_.size() == 1 && this->verdict_ == monitor_verdict::undecided;
-        lane_ = {table.next.data(),
-                 keys.letters.data(),
-                 table.start,
-                 table.width,
-                 keys.offset,
-                 keys.last,
-                 is_open ? keys.what : kind::absent};
+        const detail::watched_property& shared = *this->property_;
+        const detail::monitor_table& table = shared.core.tables[0];
+        const bool is_open = shared.core.size() == 1 && this->verdict_ == monitor_verdict::undecided;
+        const bool is_packed = !shared.packed.by_key.empty();
+        const std::size_t width = is_packed ? detail::packed_table::width : table.width;
+        lane_ = {.what = is_open ? shared.keys.what : kind::absent,
+                 .state = table.start / table.width * width,
+                 .width = width,
+                 .offset = shared.keys.offset,
+                 .cap = shared.keys.cap,
+                 .by_key = is_packed ? shared.packed.by_key.data() : nullptr,
+                 .by_four = shared.packed.by_four.empty() ? nullptr : shared.packed.by_four.data(),
+                 .next = table.next.data(),
+                 .letters = shared.keys.letters.data(),
+                 .keys = &shared.keys,
+                 .formula = shared.typed.get()};
     }
 
     void leave_lane() {
-        if (lane_.what != kind::absent) this->states_[0] = static_cast<u32>(lane_.state);
+        if (lane_.what != kind::absent)
+            this->states_[0] = static_cast<u32>(lane_.state / lane_.width) * this->property_->core.tables[0].width;
         lane_.what = kind::absent;
     }
 
@@ -205,7 +167,7 @@ private:
     }
 
     void advance(const Event& event) {
-        if (key_ != nullptr) this->read_key(static_cast<u32>(key_(lane_, *this->property_, event)));
+        if (key_ != nullptr) this->read_key(static_cast<u32>(key_(lane_, event)));
         else this->read_position(std::addressof(event), std::addressof(event));
         this->note(event);
     }
@@ -218,23 +180,26 @@ private:
 
     void read_array(const Event* events, std::size_t count) {
         if (this->verdict_ != monitor_verdict::undecided) return;
-        std::size_t done = 0;
+        const Event *at = events, *last = events + count;
         if (lane_.what == kind::absent) {
-            while (done < count && this->verdict_ == monitor_verdict::undecided) advance(events[done++]);
+            while (at != last && this->verdict_ == monitor_verdict::undecided) advance(*at++);
             if (this->verdict_ == monitor_verdict::undecided) return;
         } else {
-            done = scan_(lane_, *this->property_, events, count);
-            const std::size_t unseen = done - std::min<std::size_t>(done, detail::context_length);
-            this->count_ += unseen;
-            for (std::size_t i = unseen; i < done; ++i) this->note(events[i]);
-            if (lane_.state > lane_.width) return;
+            try {
+                scan_(lane_, at, last);
+            } catch (...) {
+                this->note_all(events, at);
+                throw;
+            }
+            this->note_all(events, at);
+            if (lane_.is_undecided()) return;
         }
-        settle(events, done);
+        settle(events, static_cast<std::size_t>(at - events));
     }
 
-    lane lane_;
-    std::size_t (*key_)(const lane&, const detail::watched_property&, const Event&) = nullptr;
-    std::size_t (*scan_)(lane&, const detail::watched_property&, const Event*, std::size_t) = nullptr;
+    detail::lane lane_;  // while it is open, its state stands for that of the one table
+    std::size_t (*key_)(const detail::lane&, const Event&) = nullptr;
+    void (*scan_)(detail::lane&, const Event*&, const Event*) = nullptr;
 };
 
 /// Judges a run of a model, or of the code that the model stands for, just as `check` judges it.

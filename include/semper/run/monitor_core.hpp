@@ -30,8 +30,7 @@ public:
     /// `property` is bound to `types`. Throws `std::invalid_argument` if it cannot be monitored.
     SEMPER_COLD monitor_core(const node_ptr& property, const model_schemas& types, reading how)
         : text(to_text(*property)), facts(types, how), property_(property) {
-        const std::vector<node_ptr> conjuncts = conjuncts_of(property);
-        add_tables(conjuncts);
+        add_tables(in_families(conjuncts_of(property), facts));
     }
 
     SEMPER_COLD monitor_core(const regex_nfa& nfa, matching match, std::string_view spelled, const model_schemas& types,
@@ -101,6 +100,7 @@ private:
         } catch (const limit_reached&) {
             return false;
         }
+        if (tables.back().rows() <= 256) tables.back().minimise();
         return true;
     }
 
@@ -110,16 +110,19 @@ private:
                          "independent atoms; write it as a conjunction of smaller properties"});
     }
 
-    SEMPER_COLD void add_tables(std::span<const node_ptr> conjuncts) {
-        const node_ptr joint = make_chain(op::conjunction, {conjuncts.begin(), conjuncts.end()});
+    SEMPER_COLD void add_tables(std::span<const conjunct> conjuncts) {
+        std::vector<node_ptr> operands;
+        for (const conjunct& each : conjuncts) push(operands, each.formula);
+        const node_ptr joint = make_chain(op::conjunction, std::move(operands));
         const std::size_t cells = conjuncts.size() == 1 ? max_cells : max_joint_cells;
         if (within(cells, [&](budget& payer) { return ltl_monitor_builder(joint, facts, cells, payer).build(); })) {
             tables.back().text = to_text(*joint, *property_);
             return;
         }
         if (conjuncts.size() == 1) refuse_size(to_text(*joint, *property_));
-        add_tables(conjuncts.first(conjuncts.size() / 2));
-        add_tables(conjuncts.subspan(conjuncts.size() / 2));
+        const std::size_t cut = place_to_cut(conjuncts);
+        add_tables(conjuncts.first(cut));
+        add_tables(conjuncts.subspan(cut));
     }
 
     node_ptr property_;

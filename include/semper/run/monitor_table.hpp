@@ -3,11 +3,13 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/logic/name_table.hpp>
 #include <semper/logic/syntax.hpp>
 #include <semper/run/monitor_letters.hpp>
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace semper {
@@ -40,6 +42,33 @@ struct monitor_table {
 
     /// Fills the next cell.
     void add(u32 row) { next.push_back(row * width); }
+
+    [[nodiscard]] u32 rows() const { return static_cast<u32>(next.size() / width); }
+
+    /// Puts together the rows that no run tells apart, as in Moore, "Gedanken-experiments on sequential machines"
+    /// (1956). It takes up to a pass over the table for each row.
+    SEMPER_COLD void minimise() {
+        std::vector<u32> classes(rows(), first_open), signature(width + 1);
+        classes[violated] = violated;
+        classes[satisfied] = satisfied;
+        for (u32 count = 0, before = none; count != before;) {
+            name_table seen;
+            std::vector<u32> finer;
+            for (u32 row = 0; row < rows(); ++row) {
+                for (u32 i = 0; i < width; ++i) signature[i] = classes[next[row * width + i] / width];
+                signature[width] = classes[row];
+                finer.push_back(seen.add({reinterpret_cast<const char*>(signature.data()), 4 * signature.size()}));
+            }
+            classes.swap(finer);
+            before = std::exchange(count, seen.size());
+        }
+        std::vector<u32> merged;
+        for (u32 row = 0; row < rows(); ++row)
+            if (std::size_t{classes[row]} * width == merged.size())
+                for (u32 i = 0; i < width; ++i) merged.push_back(classes[next[row * width + i] / width] * width);
+        start = classes[start / width] * width;
+        next.swap(merged);
+    }
 };
 
 /// Throws if a table with so many rows would have more than `most` cells.

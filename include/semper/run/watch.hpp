@@ -11,6 +11,7 @@
 #include <semper/logic/regex.hpp>
 #include <semper/run/event_keys.hpp>
 #include <semper/run/monitor_core.hpp>
+#include <semper/run/packed_table.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -42,6 +43,7 @@ struct watched_property {
     node_ptr tree;  ///< Null for a regular expression.
     monitor_core core;
     event_keys keys{};
+    packed_table packed{};
     std::shared_ptr<const void> typed{};  ///< The formula, if `keys` are its inlined atoms.
 };
 
@@ -73,6 +75,9 @@ std::shared_ptr<watched_property> watch_property(const Property& property, const
         return watch_formula(parse_tree(property, {types}), types, how);
     } else if constexpr (requires { property.template bind<Model>(types); }) {
         return watch_regex(property.template bind<Model>(types), matching::whole_run, property.text(), types, how);
+    } else if constexpr (requires { property.source().expression; }) {
+        return watch_regex(property.source().expression.template bind<Model>(types), matching::bad_prefix,
+                           property.claim(), types, how);
     } else {
         static_assert(operand<Property>,
                       "semper: a monitor takes a formula, its text, a regex, or bad_prefixes(regex)");
@@ -89,7 +94,7 @@ public:
 
 protected:
     explicit watch(std::shared_ptr<const watched_property> property)
-        : property_(std::move(property)), states_(property_->core.size()) {
+        : property_(std::move(property)), states_(property_->core.size()), spare_(states_) {
         restart();
     }
 
@@ -106,8 +111,11 @@ protected:
     }
 
     /// `state` and `action` are the same event, or the two halves of a model's step.
+    /// If a predicate throws, nothing has changed.
     SEMPER_SHARED void read_position(const void* state, const void* action) {
-        verdict_ = property_->core.step(states_.data(), position{state, action});
+        spare_ = states_;
+        verdict_ = property_->core.step(spare_.data(), position{state, action});
+        states_.swap(spare_);
     }
 
     SEMPER_SHARED void read_key(u32 key) {
@@ -123,7 +131,9 @@ protected:
 
     void end(const void* state) {
         if (verdict_ != monitor_verdict::undecided) return;
-        verdict_ = property_->core.finish(states_.data(), position{state, nullptr});
+        spare_ = states_;
+        verdict_ = property_->core.finish(spare_.data(), position{state, nullptr});
+        states_.swap(spare_);
         has_ended_ = true;
     }
 
@@ -148,7 +158,7 @@ protected:
     }
 
     std::shared_ptr<const watched_property> property_;
-    std::vector<u32> states_;
+    std::vector<u32> states_, spare_;
     u64 count_ = 0;
     monitor_verdict verdict_ = monitor_verdict::undecided;
     bool has_ended_ = false;
@@ -188,6 +198,12 @@ protected:
     SEMPER_INLINE void note(const Event& event) {
         if constexpr (is_copied) std::construct_at(&recent_[count_ % context_length].event, event);
         ++count_;
+    }
+
+    void note_all(const Event* first, const Event* last) {
+        const auto unseen = std::max<std::ptrdiff_t>(last - first - context_length, 0);
+        count_ += static_cast<u64>(unseen);
+        for (first += unseen; first != last; ++first) note(*first);
     }
 
     /// Call it once, while the `count` events that were read last still lie from `first` on.
