@@ -3,7 +3,7 @@
 //
 //   translate    prints the automaton of each line
 //   closure      prints that of its closure
-//   satisfiable, valid, safety, liveness, equivalent    print the lines of which that is true
+//   satisfiable, valid, safety, liveness, equivalent    print the numbers of the lines of which that is true
 //   copy         reads one automaton instead, and prints it again
 #include <semper/automata.hpp>
 #include <semper/io/hoa.hpp>
@@ -41,11 +41,12 @@ semper::answer ask(const std::string& question, const std::string& line) {
 int main(int argc, char** argv) try {
     if (argc != 2) throw std::runtime_error("give one command, and the formulas on standard input");
     const std::string command = argv[1];
-    for (std::string line; std::getline(std::cin, line, command == "copy" ? '\0' : '\n');) {
+    int number = 1;
+    for (std::string line; std::getline(std::cin, line, command == "copy" ? '\0' : '\n'); ++number) {
         if (command == "copy") std::cout << semper::to_hoa(semper::parse_hoa(line));
         else if (command == "translate") std::cout << semper::to_hoa(semper::translate(from_spot(line)));
         else if (command == "closure") std::cout << semper::to_hoa(semper::closure(from_spot(line)));
-        else if (const semper::answer found = ask(command, from_spot(line)); found) std::cout << line << '\n';
+        else if (const semper::answer found = ask(command, from_spot(line)); found) std::cout << number << '\n';
         else if (!found.word) throw std::runtime_error(found.reason);
     }
 } catch (const std::exception& error) {

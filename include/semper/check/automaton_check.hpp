@@ -63,6 +63,7 @@ SEMPER_COLD inline std::vector<u32> lower_inputs(const std::vector<node_ptr>& te
 /// `make` gives the automaton, with its text bound, and may run into a limit. `claim` is for the report.
 template <class Make>
 void check_automaton(job& work, std::span<const constraint> constraints, std::string_view claim, const Make& make) {
+    work.out.for_report.constraints = constraints.size();
     node_ptr& tree = work.out.for_report.property;
     tree = work.grouped = make_node(op::bottom);  // no part of a formula is to blame
     work.conduct([&] {
