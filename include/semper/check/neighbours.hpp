@@ -136,8 +136,8 @@ template <model Model>
             return true;
         }));
     detail::within_budget(system, limits, [&](detail::job& task) {
-        detail::value_numbers<state> numbers(task.payer());
-        seen = &numbers;
+        detail::value_numbers<state> met(task.payer());
+        seen = &met;
         task.with.tests.add(*note);
         detail::sweep_all(task, true);
         seen = nullptr;

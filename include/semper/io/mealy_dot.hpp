@@ -118,14 +118,6 @@ private:
     std::string_view separator_ = " / ";  // if every label has it, a bare slash is a part of a name
 };
 
-/// Strings are written whole and without quotes.
-template <class T>
-std::string symbol_text(const T& value) {
-    std::string text;
-    if (schema_of<T>().append_text(std::addressof(value), text)) return text;
-    return detail::text_of(value);
-}
-
 }  // namespace detail
 
 /// Throws `parse_error`, with the line and the cause.

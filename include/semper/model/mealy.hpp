@@ -100,10 +100,10 @@ public:
     moore(state_machine<State, Input> steps, std::function<Output(const State&)> output_of)
         : machine_(std::move(steps)), output_(std::move(output_of)) {}
 
-    moore(state_machine<State, Input> steps, std::initializer_list<std::pair<State, Output>> table)
+    moore(state_machine<State, Input> steps, std::initializer_list<std::pair<State, Output>> listed)
         : machine_(std::move(steps)) {
         detail::step_rule<State, bool, Output> outputs;
-        for (const auto& [s, shown] : table) {
+        for (const auto& [s, shown] : listed) {
             if (outputs(s, true)) detail::refuse_argument({"the state ", detail::text_of(s), " has two outputs"});
             outputs.add(s, true, shown);
         }

@@ -9,10 +9,15 @@
 #include <semper/model/process_term.hpp>
 
 #include <concepts>
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <ostream>
 #include <string>
+#include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -60,16 +65,28 @@ class process_description final : public description {
 public:
     process_description() {
         if (name_search("tau").value_of(schema_of<Action>()).matches == 0) action_names.emplace_back("tau");
+        has_unlisted_names = std::is_integral_v<Action> || schema_of<Action>().kind() == value_kind::text;
     }
 
     [[nodiscard]] const schema& state() const override { return schema_of<process<Action>>(); }
     [[nodiscard]] const schema& action() const override { return events_; }
     [[nodiscard]] bool is_silent(const void* event) const override { return events_.size(event) == 0; }
     [[nodiscard]] bool bears_name(const void* event, std::size_t /*name*/) const override { return is_silent(event); }
+    [[nodiscard]] bool bears_unlisted_name(const void* event, std::string_view word) const override {
+        const auto& taken = *static_cast<const std::optional<Action>*>(event);
+        return taken && detail::symbol_text(*taken) == word;
+    }
 
 private:
     event_schema<Action> events_;
 };
+
+/// Whether any named process in the program has a parameter whose identity a search must audit. Which ones a model
+/// calls shows only as it runs, so each that is compiled says so before `main`.
+template <class Action>
+inline bool has_doubtful_parameters = false;
+template <class Action, class Named>
+inline const bool doubt_is_noted = has_doubtful_parameters<Action> = true;
 
 }  // namespace detail
 
@@ -98,6 +115,8 @@ public:
             [](const void* a, const void* b) {
                 return detail::same(*static_cast<const Named*>(a), *static_cast<const Named*>(b));
             }};
+        if constexpr (detail::codec<Named>::has_own_identity || detail::codec<Named>::has_pools)
+            static_cast<void>(detail::doubt_is_noted<Action, Named>);
         const auto made = std::make_shared<term>(kind::call);
         made->hash = detail::mix(detail::identity_hash(named) + reinterpret_cast<std::uintptr_t>(&called));
         made->called = &called;
@@ -164,6 +183,11 @@ public:
     [[nodiscard]] std::shared_ptr<const detail::description> describe() const {
         static const auto only = std::make_shared<const detail::process_description<Action>>();
         return only;
+    }
+
+    /// Spares the search its audit of `==`.
+    [[nodiscard]] static bool has_exact_identity() {
+        return !detail::codec<Action>::has_own_identity && !detail::has_doubtful_parameters<Action>;
     }
 
     friend bool operator==(const process& a, const process& b) { return a.term_->equals(*b.term_); }

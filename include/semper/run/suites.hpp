@@ -97,10 +97,10 @@ auto make_suite(const Machine& machine, const options& limits, bool must_be_comp
     test_suite<input_type<Machine>> suite;
     detail::within_budget(machine, limits, [&](job& task) {
         require_finite(task);
-        tabulator<input_type<Machine>, output_type<Machine>> words(task.payer(), machine);
-        const buffer<u32> chosen = method(words.table_of(machine, must_be_complete), words.tree);
+        tabulator<input_type<Machine>, output_type<Machine>> coder(task.payer(), machine);
+        const buffer<u32> chosen = method(coder.table_of(machine, must_be_complete), coder.tree);
         suite.reserve(chosen.size());
-        for (const u32 word : chosen) suite.push_back(words.spelled(word));
+        for (const u32 word : chosen) suite.push_back(coder.spelled(word));
     });
     return suite;
 }
@@ -141,10 +141,10 @@ template <detail::output_machine A, detail::output_machine B>
     detail::within_budget(b, limits, detail::require_finite);
     detail::within_budget(a, limits, [&](detail::job& task) {
         detail::require_finite(task);
-        detail::tabulator<input, detail::output_type<A>> words(task.payer(), a, b);
-        const detail::machine_table left = words.table_of(a), right = words.table_of(b);
-        const detail::u32 word = detail::first_difference(left, right, words.tree);
-        if (word != detail::none) found.emplace(words.spelled(word));
+        detail::tabulator<input, detail::output_type<A>> coder(task.payer(), a, b);
+        const detail::machine_table left = coder.table_of(a), right = coder.table_of(b);
+        const detail::u32 word = detail::first_difference(left, right, coder.tree);
+        if (word != detail::none) found.emplace(coder.spelled(word));
     });
     return found;
 }

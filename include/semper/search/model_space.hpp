@@ -29,8 +29,8 @@ class model_space final : public space {
 
 public:
     model_space(const Model& of, budget& payer)
-        : space(payer, object_type_of<state>, object_type_of<action>, image_words, needs_audit), model_(of),
-          codec_(payer), padding_(payer) {
+        : space(payer, object_type_of<state>, object_type_of<action>, image_words, needs_audit && !is_vouched_for()),
+          model_(of), codec_(payer), padding_(payer) {
         if constexpr (is_flat_data<state>() && !is_plain_data<state>()) padding_.find(codec_);
         if constexpr (state_codec::has_pools) payer.watch_process();
     }
@@ -63,7 +63,7 @@ public:
     }
 
     [[nodiscard]] std::unique_ptr<auditor> make_auditor([[maybe_unused]] conditions& tests) override {
-        if constexpr (has_real_objects<Model>) return std::make_unique<object_audit<Model>>(model_, *this, tests);
+        if constexpr (has_real_objects<Model>) return std::make_unique<object_audit<Model>>(*this, tests);
         else if constexpr (needs_audit) return std::make_unique<audit>(*this, tests);
         else return nullptr;
     }
@@ -91,6 +91,12 @@ public:
     }
 
 private:
+    /// Whether the states are a class of the library's own, whose `==` leaves nothing out.
+    static bool is_vouched_for() {
+        if constexpr (requires { state::has_exact_identity(); }) return state::has_exact_identity();
+        else return false;
+    }
+
     void add_initial_states(objects& out) const override {
         const auto add = [&](const state& first) {
             payer().spend();
