@@ -21,4 +21,5 @@
 #include <semper/model/constrain.hpp>
 #include <semper/model/handshake.hpp>
 #include <semper/model/interleave.hpp>
+#include <semper/model/object.hpp>
 #include <semper/model/relabel.hpp>

@@ -54,7 +54,7 @@ public:
     object_model& call(std::string_view name, Function function, const List&... lists) {
         static_assert((requires { typename List::value_type; } && ...) && sizeof...(List) <= detail::max_arguments,
                       "semper: give a call up to 8 lists of arguments, such as semper::values(1, 2)");
-        using bound = detail::method_call<T, Function, detail::element_of<List>...>;
+        using bound = detail::method_call<T, Function, detail::listed_type<List>...>;
         static_assert(bound::is_valid, "semper: a call needs one list for each of its parameters, such as "
                                        "semper::values(1, 2), and a lambda takes a reference to the object first");
         if constexpr (bound::is_valid) {
@@ -62,7 +62,7 @@ public:
             auto& added = add_method(rules, name);
             added.invoke = bound{std::move(function)};
             added.result = bound::result_class();
-            (added.parameters.push_back(&detail::value_class_of<detail::element_of<List>>), ...);
+            (added.parameters.push_back(&detail::value_class_of<detail::listed_type<List>>), ...);
             (detail::extend_calls(added.calls, lists), ...);
             adopt(rules);
         }
@@ -132,7 +132,7 @@ public:
         if (types.size() != sizeof...(Argument))
             detail::refuse_argument({name, " takes ", detail::counted(types.size(), "argument")});
         ((require_type(name, "argument", types[made->count], detail::value_class_of<Argument>),
-          made->arguments[made->count++] = detail::box(std::move(arguments))),
+          made->arguments[made->count++] = detail::keep_value(std::move(arguments))),
          ...);
         return plan_type::input(std::move(made));
     }
@@ -164,14 +164,13 @@ public:
             step(made.call, *made.next);
     }
 
+    using offers_every_call = void;
     static bool is_idle(const action& a) { return plan_type::asked(&a) == nullptr; }
     /// Whether two actions differ at most in what they return.
     static bool same_input(const action& a, const action& b) { return plan_type::ask_the_same(a, b); }
     static bool is_optional(const action& a) { return is_idle(a); }
     static bool is_final(const state& /*s*/) { return true; }
     [[nodiscard]] std::shared_ptr<const detail::description> describe() const { return plan_; }
-    /// For the audit of its identity.
-    [[nodiscard]] const plan_type& real_objects() const { return *plan_; }
 
 private:
     SEMPER_COLD object_model& adopt(rules_type& rules) {
@@ -227,7 +226,7 @@ template <class Source>
     if constexpr (is_factory) {
         using type = std::remove_cv_t<std::invoke_result_t<const Source&>>;
         detail::object_rules<type> rules;
-        rules.make = [first = std::move(first)] { return std::make_shared<detail::instance<type>>(first); };
+        rules.make = [first = std::move(first)] { return std::make_shared<detail::object_cell<type>>(first); };
         return object_model<type>(std::move(rules));
     } else {
         static_assert(std::is_copy_constructible_v<Source> && std::is_class_v<Source>,
@@ -236,7 +235,7 @@ template <class Source>
         detail::object_rules<Source> rules;
         if constexpr (std::is_copy_constructible_v<Source>) {
             rules.copy = [](const Source& from) {
-                return std::make_shared<detail::instance<Source>>([&]() -> const Source& { return from; });
+                return std::make_shared<detail::object_cell<Source>>([&]() -> const Source& { return from; });
             };
             rules.make = [copy = rules.copy, kept = rules.copy(first)] { return copy(kept->get()); };
         }

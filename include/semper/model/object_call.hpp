@@ -10,7 +10,6 @@
 
 #include <memory>
 #include <ostream>
-#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -44,29 +43,37 @@ struct value_class {
     std::size_t size, alignment;
 };
 
+/// An argument that has no identity is known by its place in the list that declares it.
 template <class T>
-inline constexpr value_class value_class_of{
-    &schema_of<T>,
-    &encode_erased<T>,
-    [](const void* a, const void* b) { return detail::same(*static_cast<const T*>(a), *static_cast<const T*>(b)); },
-    [](void* value) { std::destroy_at(static_cast<T*>(value)); },
-    sizeof(T),
-    alignof(T)};
+inline constexpr value_class value_class_of{&schema_of<T>,
+                                            [](const void* value, image_writer& out) {
+                                                if constexpr (is_identifiable<T>()) encode_erased<T>(value, out);
+                                                else out.append(static_cast<const void*>(&value), sizeof value);
+                                            },
+                                            [](const void* a, const void* b) {
+                                                if constexpr (is_identifiable<T>())
+                                                    return detail::same(*static_cast<const T*>(a),
+                                                                        *static_cast<const T*>(b));
+                                                else return a == b;
+                                            },
+                                            [](void* value) { std::destroy_at(static_cast<T*>(value)); },
+                                            sizeof(T),
+                                            alignof(T)};
 
 /// A value of any type, or none.
-struct boxed {
+struct call_value {
     const value_class* of = nullptr;
     std::shared_ptr<const void> value{};
 
     [[nodiscard]] value_ref ref() const { return {&of->type(), value.get()}; }
-    [[nodiscard]] bool same_as(const boxed& other) const {
+    [[nodiscard]] bool same_as(const call_value& other) const {
         return of == other.of && (of == nullptr || of->same(value.get(), other.value.get()));
     }
 };
 
 /// `owner` is what the value may be a view of.
 template <class T>
-boxed box(T value, std::shared_ptr<const void> owner = {}) {
+call_value keep_value(T value, std::shared_ptr<const void> owner = {}) {
     struct held {
         T value;
         std::shared_ptr<const void> owner;
@@ -82,7 +89,7 @@ struct invocation {
     u32 method;  ///< In the order of declaration.
     std::string name;
     std::size_t count = 0;
-    boxed arguments[max_arguments] = {};
+    call_value arguments[max_arguments] = {};
 };
 
 template <class T>
@@ -129,7 +136,7 @@ private:
     friend struct identity<object_call>;
 
     template <class T>
-    const T& unbox(const detail::boxed* part, const char* role) const {
+    const T& unbox(const detail::call_value* part, const char* role) const {
         if (part == nullptr || part->of != &detail::value_class_of<T>)
             detail::refuse_argument({text(), " has no such ", role, " of type ", detail::schema_of<T>().name()});
         return *static_cast<const T*>(part->value.get());
@@ -161,7 +168,7 @@ private:
     }
 
     std::shared_ptr<const detail::invocation> what_;
-    detail::boxed result_;
+    detail::call_value result_;
 };
 
 template <>

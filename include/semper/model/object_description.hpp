@@ -18,7 +18,7 @@ namespace semper::detail {
 
 /// Whether a `T` is seen whole, with no identity of the user's own anywhere in it.
 template <class T>
-constexpr bool is_transparent() {
+constexpr bool is_seen_through() {
     if constexpr (is_identifiable<T>()) return (survey<T> & within::own_identity) == 0;
     else return false;
 }
@@ -70,7 +70,7 @@ protected:
         action_.print_by([](const void* call, std::string& out) { out += Plan::text_of(call); });
 
         constexpr bool has_own = is_identifiable<T>() || is_compared<T>;
-        if (!is_transparent<T>())
+        if (!is_seen_through<T>())
             identity_note = concat({"Objects count as equal if they agree in ", has_own ? "their own identity" : "",
                                     has_own && !observed.empty() ? " and in " : "", observed,
                                     has_own || !observed.empty() ? "" : "nothing at all", ". That was audited",
@@ -87,7 +87,7 @@ private:
                                       const void* (*action_at)(const void*, std::size_t)) {
         for (std::size_t i = first; i < last; ++i) {
             const invocation* call = Plan::asked(action_at(run, i));
-            const boxed& result = Plan::returned(action_at(run, i));
+            const call_value& result = Plan::returned(action_at(run, i));
             if (call == nullptr) continue;
             code.add(
                 concat({code_of(*call), result.of ? "  // returns " : "", result.of ? cpp_literal(result.ref()) : ""}));

@@ -26,7 +26,7 @@ class object_plan final : public object_description<T, object_plan<T>> {
 
 public:
     using type = T;
-    static constexpr bool is_seen_whole = is_transparent<T>();
+    static constexpr bool is_seen_whole = is_seen_through<T>();
 
     SEMPER_COLD explicit object_plan(object_rules<T> declared) : rules(std::move(declared)) {
         for (auto& each : rules.methods)
@@ -43,7 +43,7 @@ public:
     object_rules<T> rules;
 
     static state_type start(const std::shared_ptr<const object_plan>& plan) {
-        return plan->observe(std::make_shared<snapshot<T>>(plan, plan->rules.make()));
+        return plan->observe(std::make_shared<object_snapshot<T>>(plan, plan->rules.make()));
     }
 
     /// What came of a call that was made.
@@ -55,7 +55,7 @@ public:
 
     /// There is no next state if the call is not to be made, nor if it is refused, unless `keeps_refused`.
     SEMPER_SHARED outcome attempt(const state_type& s, const call_ptr& call, bool keeps_refused = false) const {
-        const snapshot<T>& from = *s.at_;
+        const object_snapshot<T>& from = *s.at_;
         const auto& method = rules.methods[call->method];
         outcome made;
         if (method.most != unlimited && counts(from)[method.counter] >= method.most) return made;
@@ -71,7 +71,7 @@ public:
             if (bytes != object->fingerprint(*object)) from.refusal_writes.store(true, std::memory_order_relaxed);
             if (!keeps_refused) return made;
         }
-        auto next = std::make_shared<snapshot<T>>(from.plan, std::move(object));
+        auto next = std::make_shared<object_snapshot<T>>(from.plan, std::move(object));
         std::copy_n(counts(from), counters_, counts(*next));
         if (method.most != unlimited && !made.is_refused) ++counts(*next)[method.counter];
         if (rules.copy == nullptr) {
@@ -83,7 +83,7 @@ public:
         return made;
     }
 
-    void write_image(const snapshot<T>& at, image_writer& out) const {
+    void write_image(const object_snapshot<T>& at, image_writer& out) const {
         [[maybe_unused]] const u64* const start = out.next;
         out.append(at.slots, counters_ * sizeof(u64));
         for (const auto& each : rules.observers) each.of->encode(at.slots + each.offset, out);
@@ -101,7 +101,7 @@ public:
 
     /// Objects that differ in a member differ in this, unless that member lies behind a pointer.
     SEMPER_SHARED u64 fingerprint(const state_type& s) const {
-        const snapshot<T>& at = *s.at_;
+        const object_snapshot<T>& at = *s.at_;
         if (const u64 known = at.fingerprint.load(std::memory_order_relaxed)) return known;
         const object_ptr one = duplicate(at), twin = duplicate(at);
 #if __has_builtin(__builtin_clear_padding)
@@ -112,6 +112,7 @@ public:
         at.fingerprint.store(found, std::memory_order_relaxed);
         return found;
     }
+    static bool is_one_object(const state_type& a, const state_type& b) { return a.at_ == b.at_; }
     static bool refusal_writes(const state_type& s) { return s.at_->refusal_writes.load(std::memory_order_relaxed); }
 
     // The insides of states and actions
@@ -124,7 +125,7 @@ public:
     }
     static bool ask_the_same(const object_call& a, const object_call& b) { return a.asks_the_same(b); }
     static const invocation* asked(const void* call) { return static_cast<const object_call*>(call)->what_.get(); }
-    static const boxed& returned(const void* call) { return static_cast<const object_call*>(call)->result_; }
+    static const call_value& returned(const void* call) { return static_cast<const object_call*>(call)->result_; }
     static std::string text_of(const void* call) { return static_cast<const object_call*>(call)->text(); }
     static const char* slots_of(const void* s) { return static_cast<const state_type*>(s)->at_->slots; }
     static const void* object_of(const void* s) { return std::addressof(**static_cast<const state_type*>(s)); }
@@ -158,9 +159,9 @@ private:
     };
 
     [[nodiscard]] bool is_overaligned() const { return alignment_ > __STDCPP_DEFAULT_NEW_ALIGNMENT__; }
-    static u64* counts(const snapshot<T>& at) { return static_cast<u64*>(static_cast<void*>(at.slots)); }
+    static u64* counts(const object_snapshot<T>& at) { return static_cast<u64*>(static_cast<void*>(at.slots)); }
 
-    state_type observe(std::shared_ptr<snapshot<T>> at) const {
+    state_type observe(std::shared_ptr<object_snapshot<T>> at) const {
         for (const auto& each : rules.observers) {
             each.construct(at->object->get(), at->slots + each.offset);
             ++at->observed;
@@ -168,7 +169,7 @@ private:
         return state_type(std::move(at));
     }
 
-    object_ptr duplicate(const snapshot<T>& at) const {
+    object_ptr duplicate(const object_snapshot<T>& at) const {
         if (rules.copy != nullptr) return rules.copy(at.object->get());
         object_ptr object = rules.make();
         for (const call_ptr& each : at.history) {
@@ -208,7 +209,7 @@ private:
     }
 
     /// The name of something in which `object` differs from the snapshot, or nothing.
-    std::string change_in(const snapshot<T>& at, const T& object) const {
+    std::string change_in(const object_snapshot<T>& at, const T& object) const {
         for (const auto& each : rules.observers)
             if (!each.still_gives(object, at.slots + each.offset)) return each.name;
         bool is_same = true;
@@ -217,7 +218,7 @@ private:
         return is_same ? "" : "the object";
     }
 
-    void require_intact(const snapshot<T>& at, const invocation& call) const {
+    void require_intact(const object_snapshot<T>& at, const invocation& call) const {
         for (const auto& each : rules.observers)
             if (!each.still_gives(at.object->get(), at.slots + each.offset))
                 fail({"objects share their state: ", this->code_of(call), " on one changed ", each.name,

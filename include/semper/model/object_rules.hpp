@@ -14,14 +14,22 @@
 #include <string>
 #include <tuple>
 #include <type_traits>
+#include <typeinfo>
 #include <utility>
 #include <vector>
 
 namespace semper::detail {
 
+/// A handler for `Fault` would do the same, but would slow every refusal.
+template <class Fault, class Exception>
+bool is_exactly([[maybe_unused]] const Exception& thrown) {
+    if constexpr (std::is_base_of_v<Exception, Fault>) return typeid(thrown) == typeid(Fault);
+    else return false;
+}
+
 template <class T>
 struct object_rules {
-    using object_ptr = std::shared_ptr<instance<T>>;
+    using object_ptr = std::shared_ptr<object_cell<T>>;
 
     struct observer {
         std::string name;
@@ -33,7 +41,7 @@ struct object_rules {
 
     struct method {
         std::string name;
-        std::function<boxed(const object_ptr&, const invocation&)> invoke;
+        std::function<call_value(const object_ptr&, const invocation&)> invoke;
         std::vector<const value_class*> parameters;
         const value_class* result = nullptr;
         std::vector<std::shared_ptr<const invocation>> calls{};  ///< One for each choice of arguments.
@@ -47,7 +55,7 @@ struct object_rules {
         const object_rules& rules;
         const object_ptr& object;
         const invocation& call;
-        boxed result{};
+        call_value result{};
 
         /// False if the call is refused. One throw reaches any of the handlers, since they nest.
         SEMPER_INLINE bool make(std::size_t handler = 0) {
@@ -62,13 +70,10 @@ struct object_rules {
     static bool handle(pending_call& pending, std::size_t next) {
         try {
             return pending.make(next);
-        } catch (const out_of_bounds&) {
-            throw;
-        } catch (const failed_assertion&) {
-            throw;
-        } catch (const std::bad_alloc&) {
-            throw;
-        } catch (const Exception&) {
+        } catch (const Exception& thrown) {
+            if (is_exactly<out_of_bounds>(thrown) || is_exactly<failed_assertion>(thrown)) throw;
+            if constexpr (std::is_base_of_v<Exception, std::bad_alloc>)
+                if (dynamic_cast<const std::bad_alloc*>(&thrown) != nullptr) throw;
             return false;
         }
     }
@@ -107,13 +112,13 @@ struct method_call {
     Function function;
 
     template <std::size_t... I>
-    SEMPER_INLINE boxed call(const std::shared_ptr<instance<T>>& object, [[maybe_unused]] const invocation& given,
-                             std::index_sequence<I...>) const {
+    SEMPER_INLINE call_value call(const std::shared_ptr<object_cell<T>>& object,
+                                  [[maybe_unused]] const invocation& given, std::index_sequence<I...>) const {
         using result = std::invoke_result_t<const Function&, T&, passed<Argument>...>;
         [[maybe_unused]] std::tuple<Argument...> copies{
             *static_cast<const Argument*>(given.arguments[I].value.get())...};
         if constexpr (is_kept_result<result, T>) {
-            return detail::box<std::decay_t<result>>(
+            return detail::keep_value<std::decay_t<result>>(
                 std::invoke(function, object->get(), static_cast<passed<Argument>>(std::get<I>(copies))...), object);
         } else {
             static_cast<void>(
@@ -122,7 +127,7 @@ struct method_call {
         }
     }
 
-    boxed operator()(const std::shared_ptr<instance<T>>& object, const invocation& given) const {
+    call_value operator()(const std::shared_ptr<object_cell<T>>& object, const invocation& given) const {
         return call(object, given, std::index_sequence_for<Argument...>{});
     }
 
@@ -134,7 +139,7 @@ struct method_call {
 };
 
 template <class Range>
-using element_of = std::decay_t<typename Range::value_type>;
+using listed_type = std::decay_t<typename Range::value_type>;
 
 /// Gives each of `calls` one more argument, in every way that `range` allows.
 template <class Calls, class Range>
@@ -145,7 +150,7 @@ void extend_calls(Calls& calls, const Range& range) {
         for (const auto& value : range) {
             if (longer.size() == most) refuse_argument({call->name, " has more than 1,000,000 choices of arguments"});
             auto next = std::make_shared<invocation>(*call);
-            next->arguments[next->count++] = detail::box<element_of<Range>>(value);
+            next->arguments[next->count++] = detail::keep_value<listed_type<Range>>(value);
             longer.push_back(std::move(next));
         }
     if (longer.empty())

@@ -18,18 +18,18 @@ namespace detail {
 
 /// A `T`, which need not be movable, in whole words that were zero before it was made.
 template <class T>
-class instance {
+class object_cell {
 public:
     static constexpr std::size_t words = (sizeof(T) + 7) / 8;
 
     template <class Make>
-    explicit instance(const Make& make) {
+    explicit object_cell(const Make& make) {
         asm("" : : "r"(bytes_) : "memory");  // or the compiler may drop the zeros
         ::new (static_cast<void*>(bytes_)) T(make());
     }
-    instance(const instance&) = delete;
-    instance& operator=(const instance&) = delete;
-    ~instance() { std::destroy_at(std::addressof(get())); }
+    object_cell(const object_cell&) = delete;
+    object_cell& operator=(const object_cell&) = delete;
+    ~object_cell() { std::destroy_at(std::addressof(get())); }
 
     T& get() { return *std::launder(reinterpret_cast<T*>(bytes_)); }
 
@@ -41,7 +41,7 @@ public:
 
     /// A hash of what the bytes say of the value that this and `twin` both have. Words in which they differ are
     /// addresses. Of those, only the length of what looks like a full vector counts.
-    [[nodiscard]] u64 fingerprint(const instance& twin) const {
+    [[nodiscard]] u64 fingerprint(const object_cell& twin) const {
         u64 hash = 0;
         for (std::size_t i = 0; i < words; ++i) {
             if (word(i) == twin.word(i)) hash = mix(hash + word(i) + i + 1);
@@ -58,15 +58,15 @@ private:
 
 /// Once it is made, only its notes for the audit change. So states share it.
 template <class T>
-struct snapshot {
-    snapshot(std::shared_ptr<const object_plan<T>> rules, std::shared_ptr<instance<T>> made)
+struct object_snapshot {
+    object_snapshot(std::shared_ptr<const object_plan<T>> rules, std::shared_ptr<object_cell<T>> made)
         : plan(std::move(rules)), object(std::move(made)), slots(plan->allocate()) {}
-    snapshot(const snapshot&) = delete;
-    snapshot& operator=(const snapshot&) = delete;
-    ~snapshot() { plan->release(slots, observed); }
+    object_snapshot(const object_snapshot&) = delete;
+    object_snapshot& operator=(const object_snapshot&) = delete;
+    ~object_snapshot() { plan->release(slots, observed); }
 
     std::shared_ptr<const object_plan<T>> plan;
-    std::shared_ptr<instance<T>> object;
+    std::shared_ptr<object_cell<T>> object;
     char* slots;               ///< How often each bounded call was made, and then the observed values.
     std::size_t observed = 0;  ///< How many of those are there.
     std::vector<std::shared_ptr<const invocation>> history;  ///< For an object that is rebuilt.
@@ -89,14 +89,17 @@ public:
         return out << detail::to_text({&s.at_->plan->state(), &s});
     }
 
+    /// For the audit of its identity.
+    friend const detail::object_plan<T>& plan_behind(const object_state& s) { return *s.at_->plan; }
+
 private:
     friend class detail::object_plan<T>;
     friend class detail::self_written<object_state>;
 
-    explicit object_state(std::shared_ptr<const detail::snapshot<T>> at) : at_(std::move(at)) {}
+    explicit object_state(std::shared_ptr<const detail::object_snapshot<T>> at) : at_(std::move(at)) {}
     void write_image(detail::image_writer& out) const { at_->plan->write_image(*at_, out); }
 
-    std::shared_ptr<const detail::snapshot<T>> at_;
+    std::shared_ptr<const detail::object_snapshot<T>> at_;
 };
 
 template <class T>

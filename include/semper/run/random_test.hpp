@@ -113,9 +113,9 @@ random_result<Model> run_random_test(const Model& system, const Property& proper
 
 /// Looks for a run of `system` that refutes `property`: a formula or its text, a predicate on a state, an action and
 /// the next state, or a predicate on a whole `trace<Model>`.
-template <class Model, class Property>
-[[nodiscard]] auto random_test(const Model& system, const Property& property,
-                               const std::type_identity_t<random_inputs<Model>>& inputs,
+template <class Model, class Property, class Named>
+    requires std::same_as<const Named, const Model>
+[[nodiscard]] auto random_test(const Model& system, const Property& property, const random_inputs<Named>& inputs,
                                const random_options& settings = {}) {
     if constexpr (detail::require_model<Model>())
         return detail::run_random_test(system, property, inputs.rules(), settings);

@@ -129,10 +129,15 @@ private:
                 draws[i].value = was.value < was.simplest ? was.simplest - distance : was.simplest + distance;
                 offer(draws);
             }
-            // Where the first choice is the length of a list, this drops one element.
-            draws.erase(draws.begin() + static_cast<std::ptrdiff_t>(i));
-            if (i > 0 && draws[0].value > 0) --draws[0].value;
-            offer(draws);
+            // Where the first choice is the length of a list, this drops one element, or several of one choice each.
+            for (std::size_t length = 1; length <= 4 && i + length <= input.draws.size(); ++length)
+                for (const u64 fewer : {u64{1}, u64{length}}) {
+                    draws = input.draws;
+                    const auto from = draws.begin() + static_cast<std::ptrdiff_t>(i);
+                    draws.erase(from, from + static_cast<std::ptrdiff_t>(length));
+                    if (i > 0) draws[0].value -= std::min(fewer, draws[0].value);
+                    offer(draws);
+                }
         }
         return found;
     }

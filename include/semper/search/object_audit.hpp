@@ -7,6 +7,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/codec.hpp>
 #include <semper/core/interner.hpp>
 #include <semper/core/statement_list.hpp>
 #include <semper/core/text.hpp>
@@ -23,32 +24,41 @@
 
 namespace semper::detail {
 
+/// The model of an object, or one that restricts or renames its calls.
 template <class Model>
-concept has_real_objects = requires(const Model& m) { m.real_objects(); };
+concept has_real_objects = requires(const typename Model::state& s) { plan_behind(s); };
 
 template <class Model>
 class object_audit final : public auditor {
     using state = typename Model::state;
-    using plan_type = std::remove_cvref_t<decltype(std::declval<const Model&>().real_objects())>;
+    using plan_type = std::remove_cvref_t<decltype(plan_behind(std::declval<const state&>()))>;
 
 public:
-    object_audit(const Model& system, space& erased, conditions& tests)
-        : model_(system), plan_(system.real_objects()), space_(erased), basic_(erased, tests),
-          one_(erased.make_bench()) {
+    object_audit(space& erased, conditions& tests)
+        : space_(erased), basic_(erased, tests), one_(erased.make_bench()), other_(erased.make_bench()),
+          first_(initial_object()), plan_(plan_behind(first_)),
+          reads_bytes_(!plan_.is_seen_whole && !plan_.rules.ignores_hidden_state &&
+                       !has_custom_identity<typename plan_type::type>) {
         for (const auto& method : plan_.rules.methods)
             for (const auto& each : method.calls) calls_.push_back(each);
     }
 
+    /// Only the objects that the search drops in favour of another need comparing.
     void compare(const bench& on, bool thoroughly) override {
-        basic_.compare(on, thoroughly);
-        if (plan_.is_seen_whole || plan_.rules.ignores_hidden_state || has_custom_identity<typename plan_type::type>)
-            return;
-        for (std::size_t i = 0; i < on.source_count && !hides_; ++i)
-            hides_ = plan_.refusal_writes(on.sources.as<state>()[i]);
-        for (std::size_t i = 0; i < on.found_count && !hides_; ++i) {
-            space_.load(on.images, i, 1, one_);
-            hides_ = plan_.fingerprint(on.found.as<state>()[i]) != plan_.fingerprint(*one_.sources.as<state>());
+        for (std::size_t i = 0; reads_bytes_ && i < on.source_count; ++i)
+            hides_ = hides_ || plan_.refusal_writes(on.sources.as<state>()[i]);
+        one_.found.clear();
+        for (std::size_t i = 0; i < on.found_count; ++i) {
+            space_.load(on.images, i, 1, other_);
+            const state &real = on.found.as<state>()[i], &kept = *other_.sources.as<state>();
+            if (plan_.is_one_object(real, kept)) continue;
+            one_.found.push_back(&real);
+            hides_ = hides_ || (reads_bytes_ && plan_.fingerprint(real) != plan_.fingerprint(kept));
         }
+        one_.found_count = one_.found.size();
+        if (one_.found_count == 0) return;
+        space_.encode(one_);
+        basic_.compare(one_, thoroughly);
     }
 
     SEMPER_COLD void walk(std::size_t steps) override {
@@ -72,6 +82,25 @@ private:
         std::size_t parent, call, depth;
     };
 
+    state initial_object() {
+        space_.start(one_);
+        return *one_.found.as<state>();
+    }
+
+    /// Whether the model has a transition between two objects. One that restricts the calls may not.
+    bool is_offered(const state& from, const state& to) {
+        if constexpr (requires { typename Model::offers_every_call; }) return true;
+        other_.sources.clear();
+        other_.sources.push_back(&from);
+        other_.source_count = 1;
+        space_.expand(other_);
+        for (u32 i = 0; i < other_.found_count; ++i)
+            if (std::find(other_.cuts.begin(), other_.cuts.end(), i) == other_.cuts.end() &&
+                detail::same(other_.found.as<state>()[i], to))
+                return true;
+        return false;
+    }
+
     /// Puts an object on `one_`, with its image.
     void take_up(std::size_t number) {
         current_ = number;
@@ -83,7 +112,7 @@ private:
 
     /// The longer its past, the more it may take to duplicate an object.
     [[nodiscard]] std::size_t cost(const visit& of) const {
-        if (plan_.rules.copy == nullptr) return 1 + of.depth / 16;
+        if (plan_.rules.copy == nullptr) return 1 + of.depth / 8;
         return std::is_trivially_copyable_v<typename plan_type::type> ? 1 : 1 + of.depth / 256;
     }
 
@@ -91,14 +120,15 @@ private:
     bool extend(std::size_t from, std::size_t call, bool keeps_refused) {
         current_ = from;
         auto made = plan_.attempt(*visits_[from].object, calls_[call], keeps_refused);
-        if (made.next) visits_.push_back({made.next, from, call, visits_[from].depth + 1});
-        return made.next.has_value();
+        if (!made.next || (!made.is_refused && !is_offered(*visits_[from].object, *made.next))) return false;
+        visits_.push_back({made.next, from, call, visits_[from].depth + 1});
+        return true;
     }
 
     void restart() {
         visits_.clear();
         current_ = 0;
-        visits_.push_back({model_.initial(), 0, 0, 0});
+        visits_.push_back({first_, 0, 0, 0});
     }
 
     /// Breadth-first, at the cost of about `allowance` objects. `by_bytes` leaves out those that look like another.
@@ -131,7 +161,8 @@ private:
         for (std::size_t round = 0, spent = 0; spent < steps; ++round) {
             const std::size_t favoured[] = {round % calls_.size(), below(calls_.size()), below(calls_.size())};
             const std::size_t lap = round / calls_.size(), kinds = 1 + lap % 3;
-            const std::size_t length = std::max<std::size_t>(16, steps / 2 / calls_.size() >> (lap == 0 ? 0 : 2));
+            const std::size_t length = std::clamp<std::size_t>(steps / 2 / calls_.size() >> (lap == 0 ? 0 : 2), 16,
+                                                               plan_.rules.copy == nullptr ? 48 : unlimited);
             const std::size_t approach = lap == 0 ? 0 : below(8);
             restart();
             for (std::size_t i = 0; i < length; ++i) {
@@ -157,11 +188,12 @@ private:
         code.flush();
     }
 
-    const Model& model_;
-    const plan_type& plan_;
     space& space_;
     audit basic_;
-    bench one_;
+    bench one_, other_;
+    state first_;
+    const plan_type& plan_;
+    bool reads_bytes_;
     decltype(plan_.rules.methods[0].calls) calls_;
     std::vector<visit> visits_;
     std::size_t current_ = 0;
