@@ -68,6 +68,6 @@ int main() {
 
     std::cout << pays_back << '\n' << unforced << '\n' << forced;
     const auto violated = semper::verdict::violated;
-    return never_ships && never_refunded.verdict == violated && pays_back && unforced.verdict == violated && forced ? 0
-                                                                                                                    : 1;
+    const bool fails = never_refunded.verdict == violated && unforced.verdict == violated;
+    return fails && never_ships && pays_back && forced ? 0 : 1;
 }

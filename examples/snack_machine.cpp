@@ -42,9 +42,18 @@ int main() {
     const auto faulty = semper::random_test(snack_machine(any, false), never_negative);
     std::cout << tested << '\n' << faulty;
 
+    const auto machine = snack_machine(any, true);
+    semper::random_inputs<decltype(machine)> hungry;
+    hungry.weight(input::vend, 10);
+    const auto charges = [](const till& before, input in, const till& after) {
+        return in != input::vend || after.money == before.money - 1;
+    };
+    const auto charged = semper::random_test(machine, charges, hungry, {.seed = 7, .runs = 20, .steps = 50});
+    std::cout << '\n' << charged;
+
     const auto shortest = semper::check(snack_machine(any, false), never_negative);
     const bool sizes = bounded.stats.states == 99 && bounded.stats.transitions == 215 && bounded.stats.deadlocks == 1;
-    const bool passes = searched.verdict == semper::verdict::inconclusive && bounded && tested;
+    const bool passes = searched.verdict == semper::verdict::inconclusive && bounded && tested && charged;
     const bool fails =
         faulty.trace && faulty.trace->actions.size() == 33 && shortest.trace && shortest.trace->actions.size() == 33;
     return sizes && passes && fails ? 0 : 1;
