@@ -7,8 +7,12 @@
 #include <semper/core/progress.hpp>
 #include <semper/core/system.hpp>
 
+#include <sched.h>
+
 #include <algorithm>
+#include <atomic>
 #include <chrono>
+#include <limits>
 #include <stdexcept>
 
 namespace semper::detail {
@@ -47,6 +51,16 @@ public:
     }
     explicit budget(options&&) = delete;
 
+    /// A budget for another thread. Any number of these may charge `whole` at once, while `whole` itself does not.
+    struct share_tag {};
+    static constexpr share_tag share_of{};
+    SEMPER_COLD budget(share_tag /*tag*/, budget& whole) : budget(whole.limits_) {
+        whole.memory_limit();
+        whole_ = &whole;
+        start_ = whole.start_;
+        next_report_ = std::numeric_limits<double>::infinity();
+    }
+
     [[nodiscard]] const options& limits() const { return limits_; }
 
     /// What the search has counted, for the progress line and the result.
@@ -59,14 +73,19 @@ public:
         return stats;
     }
 
-    void charge(std::size_t bytes) {
+    SEMPER_SHARED void charge(std::size_t bytes) {
+        if (whole_ != nullptr) return turn(*whole_)->charge(bytes);
         if (bytes > ceiling_ - std::min(used_, ceiling_) && !can_afford(bytes)) throw limit_reached{limit::memory};
         used_ += bytes;
         peak_ = std::max(peak_, used_);
     }
-    void release(std::size_t bytes) { used_ -= bytes; }
+    SEMPER_SHARED void release(std::size_t bytes) {
+        if (whole_ != nullptr) turn(*whole_)->used_ -= bytes;
+        else used_ -= bytes;
+    }
 
     SEMPER_COLD bool can_afford(std::size_t bytes) {
+        if (whole_ != nullptr) return turn(*whole_)->can_afford(bytes);
         const auto fits = [&] { return bytes <= ceiling_ - std::min(used_, ceiling_); };
         return graces_ > 0 || fits() || (memory_limit() != 0 && fits());
     }
@@ -94,6 +113,21 @@ private:
 
     /// The default limit is surely above this, so a small search need not ask the system for it.
     static constexpr std::size_t assumed_memory = std::size_t{4} << 20;
+
+    /// Sole use of a budget that has shares. They need it only when something grows.
+    class turn {
+    public:
+        SEMPER_SHARED explicit turn(budget& whole) : whole_(whole) {
+            while (whole.is_in_use_.exchange(true, std::memory_order_acquire)) sched_yield();
+        }
+        turn(const turn&) = delete;
+        turn& operator=(const turn&) = delete;
+        ~turn() { whole_.is_in_use_.store(false, std::memory_order_release); }
+        budget* operator->() const { return &whole_; }
+
+    private:
+        budget& whole_;
+    };
 
     SEMPER_COLD void poll() {
         const auto before = stats.time;
@@ -130,6 +164,8 @@ private:
     double next_report_ = 0.1, next_watch_ = 0;
     u64 resident_at_start_ = 0;
     int graces_ = 0;
+    budget* whole_ = nullptr;
+    std::atomic<bool> is_in_use_ = false;
     progress_line line_;
 };
 

@@ -50,6 +50,10 @@ concept has_optional_actions = requires(const Model& m, const typename Model::ac
     { m.is_optional(a) } -> std::convertible_to<bool>;
 };
 
+/// A model whose const functions change it, such as one that fills a table as it goes, says `for_one_thread`.
+template <class Model>
+concept is_thread_safe = !requires { requires Model::for_one_thread; };
+
 /// Such a model calls `cut(step, action)` for a transition that exists, but leads out of the part to be searched.
 template <class Model>
 concept has_cuts = Model::cuts_transitions;

@@ -43,6 +43,14 @@ public:
     /// For a search that adds no tests.
     void sort_by(action_sorter& sorter) { sorter_ = &sorter; }
 
+    /// For another thread, whose classes have numbers of their own.
+    void copy_tests(const action_classes& other) {
+        tests_.append(other.tests_);
+        constraints_ = other.constraints_;
+        cut_test_ = other.cut_test_;
+    }
+    u32 adopt(const action_classes& other, u32 number) { return classes_.intern(other.classes_[number]); }
+
     /// Gives transitions that are cut off classes of their own. They are enabled, but no run takes them.
     void tell_cuts_apart() {
         cut_test_ = tests_.count();

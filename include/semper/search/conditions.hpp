@@ -40,6 +40,11 @@ public:
         return all;
     }
 
+    /// `other` has the same conditions.
+    void note_fired(const conditions& other) {
+        for (std::size_t i = 0; i < terms_.size(); ++i) terms_[i].fired = terms_[i].fired || other.terms_[i].fired;
+    }
+
     /// Numbers the nodes of the implications whose left side has.
     SEMPER_COLD void list_fired(interner<u64>& out) const {
         for (const term& each : terms_)

@@ -7,6 +7,7 @@
 #include <semper/core/print.hpp>
 #include <semper/search/action_classes.hpp>
 #include <semper/search/conditions.hpp>
+#include <semper/search/crew.hpp>
 #include <semper/search/growth.hpp>
 #include <semper/search/route.hpp>
 #include <semper/search/space.hpp>
@@ -14,6 +15,7 @@
 #include <algorithm>
 #include <memory>
 #include <string>
+#include <utility>
 
 namespace semper::detail {
 
@@ -37,10 +39,21 @@ public:
     /// enough for those to stay in the cache.
     [[nodiscard]] std::size_t batch_size() const { return batch_size_; }
 
-    /// Leaves the initial states' images on the bench.
-    SEMPER_SHARED void start() {
+    void prepare() {
         on.keeps_actions = tests.need_actions() || actions.has_tests();
         truths.resize(tests.size());
+    }
+
+    /// The threads that help, or null. They start when they are first of use.
+    crew::maker make_helpers = nullptr;
+    SEMPER_INLINE crew* helpers() {
+        if (make_helpers != nullptr) helpers_ = std::exchange(make_helpers, nullptr)(*this);
+        return helpers_.get();
+    }
+
+    /// Leaves the initial states' images on the bench.
+    SEMPER_SHARED void start() {
+        prepare();
         try {
             model.start(on);
             if (model.has_own_identity()) audit_found();
@@ -52,7 +65,7 @@ public:
     /// Takes up a batch, which must stay in place until the next.
     SEMPER_SHARED void label(const image_batch& images) {
         images_ = &images;
-        samples.offer(images);
+        samples.offer(images, images.size());
         try {
             label(0, images.size());
         } catch (...) {
@@ -124,6 +137,7 @@ private:
 
     const image_batch* images_ = nullptr;
     std::unique_ptr<auditor> audit_;
+    std::unique_ptr<crew> helpers_;
     std::size_t batch_size_ = 8;
     bool is_blaming_ = false;
 };

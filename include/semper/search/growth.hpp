@@ -25,9 +25,10 @@ public:
 
     bool is_paused = false;  ///< While states come from far ahead of the search.
 
-    SEMPER_INLINE void offer(const image_batch& images) {
+    /// `images` are some of the `count` states that the search has just come to.
+    SEMPER_INLINE void offer(const image_batch& images, std::size_t count) {
         if (is_paused) return;
-        seen_ += images.size();
+        seen_ += count;
         if (seen_ >= next_) keep(images);
     }
 

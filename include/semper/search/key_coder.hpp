@@ -19,9 +19,9 @@ namespace semper::detail {
 
 class key_coder {
 public:
-    key_coder(budget& payer, bool native, bool as_tree)
-        : packing(payer, native), wholes_(payer), row_(payer), as_tree_(as_tree), parts_(payer, true, 0),
-          columns_(payer), zeros_(payer), numbers_(payer), fresh_(payer) {}
+    key_coder(budget& payer, bool native, bool as_tree, crew* helpers = nullptr)
+        : packing(payer, native), wholes_(payer), row_(payer), as_tree_(as_tree), parts_(payer, true, 0, helpers),
+          columns_(payer), numbers_(payer), fresh_(payer) {}
 
     packer packing;
 
@@ -36,26 +36,47 @@ public:
         const std::size_t count = images.size();
         columns_.resize(packing.columns() * count + 1);
         packing.pack(images, columns_.data());
-        const u64 high = packing.columns() == 2 ? packing.high_bits()
-                         : as_tree_             ? compress(count)
-                                                : number_wholes(count);
-        return {columns_.data(), columns_.data() + count, count, key_format::lanes_for(high)};
+        if (packing.columns() > 2 && as_tree_) compress(count);
+        else if (packing.columns() > 2) number_wholes(count);
+        return {columns_.data(), columns_.data() + count, count, lanes()};
     }
 
-    /// Room for keys to decode: `count` low words, then as many high ones.
-    u64* input(std::size_t count) {
-        columns_.resize(packing.columns() * count);
-        return columns_.data();
+    /// `columns` starts with `count` low words and then as many high ones, and has room for all the columns.
+    SEMPER_SHARED void decode(u64* columns, std::size_t count, image_batch& images) const {
+        if (packing.columns() > 2 && as_tree_) expand(columns, count);
+        else if (packing.columns() > 2) fetch_wholes(columns, count);
+        packing.unpack(columns, count, images);
     }
 
-    SEMPER_SHARED void decode(std::size_t count, image_batch& images) {
-        if (packing.columns() > 2 && as_tree_) expand(count);
-        else if (packing.columns() > 2) fetch_wholes(count);
-        packing.unpack(columns_.data(), count, images);
+    // Compression in its parts, for threads.
+
+    [[nodiscard]] key_set& parts() { return parts_; }
+
+    /// From the numbers of `width` columns to the values of half as many.
+    SEMPER_SHARED static void pair_up(const u32* number, std::size_t width, std::size_t count, u64* value) {
+        for (std::size_t c = 0; c < width / 2; ++c)
+            for (std::size_t i = 0; i < count; ++i)
+                value[c * count + i] = 2 * number[2 * c * count + i] + 1 + (u64{number[(2 * c + 1) * count + i]} << 32);
+    }
+
+    /// From the numbers of four columns to keys.
+    SEMPER_SHARED static void join(const u32* number, std::size_t count, u64* low, u64* high) {
+        for (std::size_t i = 0; i < count; ++i) {
+            const key a = spread(2 * number[i] + 1, 0), b = spread(number[count + i], 1),
+                      c = spread(number[2 * count + i], 2), d = spread(number[3 * count + i], 3);
+            low[i] = a.low | b.low | c.low | d.low;
+            high[i] = a.high | b.high | c.high | d.high;
+        }
+    }
+
+    /// Enough for every key so far.
+    [[nodiscard]] u32 lanes() const {
+        if (packing.columns() == 2) return key_format::lanes_for(packing.high_bits());
+        return !as_tree_ || parts_.size() <= 1 << 15 ? 2 : parts_.size() <= 1 << 23 ? 3 : 4;
     }
 
     /// Frees what only `encode` needs.
-    void close() { parts_.table().discard(); }
+    void close() { parts_.discard_table(); }
 
 private:
     // The four numbers of a key take turns, 16 bits and then 8 and 8, so that small numbers need few lanes.
@@ -67,32 +88,18 @@ private:
         return static_cast<u32>((k.low >> 16 * place & 0xFFFF) | (high & 0xFF) << 16 | (high >> 32 & 0xFF) << 24);
     }
 
-    /// Returns the keys' high words, all together.
-    SEMPER_SHARED u64 compress(std::size_t count) {
+    SEMPER_SHARED void compress(std::size_t count) {
         u64* const value = columns_.data();
         numbers_.resize(columns_.size());
-        if (zeros_.size() < columns_.size()) zeros_.resize(columns_.size(), 0);
-        const u32* const number = numbers_.data();
         for (std::size_t width = packing.columns();; width /= 2) {
-            parts_.insert({value, zeros_.data(), width * count, 2}, fresh_, numbers_.data());
+            parts_.insert({value, nullptr, width * count, 2}, fresh_, numbers_.data());
             if (width == 4) break;
-            for (std::size_t c = 0; c < width / 2; ++c)
-                for (std::size_t i = 0; i < count; ++i)
-                    value[c * count + i] =
-                        2 * number[2 * c * count + i] + 1 + (u64{number[(2 * c + 1) * count + i]} << 32);
+            pair_up(numbers_.data(), width, count, value);
         }
-        u64 high = 0;
-        for (std::size_t i = 0; i < count; ++i) {
-            const key a = spread(2 * number[i] + 1, 0), b = spread(number[count + i], 1),
-                      c = spread(number[2 * count + i], 2), d = spread(number[3 * count + i], 3);
-            value[i] = a.low | b.low | c.low | d.low;
-            high |= value[count + i] = a.high | b.high | c.high | d.high;
-        }
-        return high;
+        join(numbers_.data(), count, value, value + count);
     }
 
-    SEMPER_SHARED void expand(std::size_t count) {
-        u64* const value = columns_.data();
+    SEMPER_SHARED void expand(u64* value, std::size_t count) const {
         for (std::size_t i = 0; i < count; ++i) {
             const key k{value[i], value[count + i]};
             for (u32 place = 0; place < 4; ++place)
@@ -107,7 +114,7 @@ private:
                 }
     }
 
-    SEMPER_COLD u64 number_wholes(std::size_t count) {
+    SEMPER_COLD void number_wholes(std::size_t count) {
         for (std::size_t i = 0; i < count; ++i) {
             row_.resize(packing.columns());
             for (std::size_t c = 0; c < row_.size(); ++c) row_[c] = columns_[c * count + i];
@@ -115,13 +122,12 @@ private:
             columns_[i] = 2 * u64{wholes_.intern(row_)} + 1;
             columns_[count + i] = 0;
         }
-        return 0;
     }
 
-    SEMPER_COLD void fetch_wholes(std::size_t count) {
+    SEMPER_COLD void fetch_wholes(u64* columns, std::size_t count) const {
         for (std::size_t i = 0; i < count; ++i) {
-            const std::span<const u64> row = wholes_[static_cast<u32>(columns_[i] / 2)];
-            for (std::size_t c = 0; c < packing.columns(); ++c) columns_[c * count + i] = c < row.size() ? row[c] : 1;
+            const std::span<const u64> row = wholes_[static_cast<u32>(columns[i] / 2)];
+            for (std::size_t c = 0; c < packing.columns(); ++c) columns[c * count + i] = c < row.size() ? row[c] : 1;
         }
     }
 
@@ -129,7 +135,7 @@ private:
     buffer<u64> row_;
     bool as_tree_;
     key_set parts_;  // leaves and pairs alike: its place in the tree says which a value is
-    buffer<u64> columns_, zeros_;
+    buffer<u64> columns_;
     buffer<u32> numbers_, fresh_;
 };
 

@@ -3,23 +3,37 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/search/crew.hpp>
 #include <semper/search/key_table.hpp>
 
 #include <cstring>
+#include <memory>
 #include <utility>
 
 namespace semper::detail {
 
 class key_set {
 public:
-    key_set(budget& payer, bool numbered, u64 seed)
-        : table_(payer, numbered, seed), list_(payer), numbered_(numbered) {}
+    /// With `helpers`, several threads can fill it.
+    key_set(budget& payer, bool numbered, u64 seed, crew* helpers = nullptr)
+        : table_(payer, numbered, seed), group_(helpers != nullptr ? helpers->make_tables(numbered, seed) : nullptr),
+          list_(payer), numbered_(numbered) {}
 
     /// The number that the next new key will get.
     [[nodiscard]] std::size_t size() const { return size_; }
     /// The lowest number that is still listed.
     [[nodiscard]] std::size_t first() const { return first_; }
-    [[nodiscard]] key_table& table() { return table_; }
+    [[nodiscard]] table_group* group() const { return group_.get(); }
+    [[nodiscard]] u32 lanes() const { return format_.lanes; }
+
+    /// As for a `key_table`. The list stays.
+    std::size_t take(u64* low, u64* high, std::size_t room) {
+        return group_ ? group_->take(low, high, room) : table_.take(low, high, room);
+    }
+    SEMPER_COLD void discard_table() {
+        if (group_) group_->discard();
+        table_.discard();
+    }
 
     SEMPER_INLINE key operator[](std::size_t number) const {
         return format_.load(list_.data() + (number - origin_) * format_.lanes);
@@ -27,21 +41,37 @@ public:
 
     /// Adds keys. Leaves the positions of the new ones in `fresh`, and each key's number in `numbers` if numbered.
     SEMPER_SHARED void insert(key_batch keys, buffer<u32>& fresh, u32* numbers) {
-        if (numbered_ && size_ + keys.size >= none / 2) throw limit_reached{limit::numbers};
-        if (keys.lanes > format_.lanes) widen({keys.lanes});
-        table_.reserve(keys.size, format_.lanes);
-        list_.reserve(list_.size() + keys.size * format_.lanes);
-        fresh.resize(keys.size);
-        fresh.resize(table_.insert(keys, fresh.data(), numbers));
+        reserve(keys.size, keys.lanes);
+        keys.lanes = format_.lanes;
+        if (group_) {
+            group_->insert(keys, static_cast<u32>(size_), fresh, numbers);
+        } else {
+            table_.reserve(keys.size, keys.lanes);
+            fresh.resize(keys.size);
+            fresh.resize(table_.insert(keys, static_cast<u32>(size_), fresh.data(), numbers));
+        }
+        write(size_, keys, fresh);
+        commit(fresh.size());
+    }
 
+    // Insertion in its parts, for threads. Each writes its own stretch of the list.
+
+    SEMPER_INLINE void reserve(std::size_t more, u32 lanes) {
+        if (numbered_ && size_ + more >= none / 2) throw limit_reached{limit::numbers};
+        if (lanes > format_.lanes) widen({lanes});
+        list_.reserve(list_.size() + more * format_.lanes);
+    }
+    SEMPER_HOT void write(std::size_t number, key_batch keys, const buffer<u32>& fresh) {
         const key_format format = format_;
-        u32* at = list_.end();
+        u32* at = list_.data() + (number - origin_) * format.lanes;
         for (const u32 i : fresh) {
-            format.store(at, keys[i]);
+            format.store(at, {keys.low[i], format.lanes > 2 ? keys.high[i] : 0});
             at += format.lanes;
         }
-        list_.resize(list_.size() + fresh.size() * format.lanes);
-        size_ += fresh.size();
+    }
+    SEMPER_INLINE void commit(std::size_t count) {
+        list_.resize(list_.size() + count * format_.lanes);
+        size_ += count;
     }
 
     /// Lists a key that the table has already.
@@ -76,6 +106,7 @@ private:
     }
 
     key_table table_;
+    std::unique_ptr<table_group> group_;  // in place of `table_`
     buffer<u32> list_;
     key_format format_;
     std::size_t size_ = 0, first_ = 0;

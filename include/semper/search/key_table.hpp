@@ -29,7 +29,7 @@ struct key {
 struct key_batch {
     const u64 *low, *high;
     std::size_t size;
-    u32 lanes;  ///< Enough for each of them.
+    u32 lanes;  ///< Enough for each of them, and no fewer than for earlier keys. If it is 2, `high` is not read.
 
     SEMPER_INLINE key operator[](std::size_t i) const { return {low[i], high[i]}; }
 };
@@ -77,11 +77,13 @@ public:
     }
 
     /// Adds keys, for which there must be room. Writes the positions of the new ones to `fresh`, in order, and
-    /// returns how many they are. A numbered table writes each key's number too: its rank by first insertion.
-    SEMPER_SHARED std::size_t insert(key_batch keys, u32* fresh, u32* numbers) {
+    /// returns how many they are. A numbered table writes each key's number too; new ones count from `next`.
+    SEMPER_SHARED std::size_t insert(key_batch keys, u32 next, u32* fresh, u32* numbers) {
+        bias_ = next - static_cast<u32>(size_);
         const std::size_t before = size_;
         for (std::size_t first = 0; first < keys.size; first += chunk) {
-            const key_batch part{keys.low + first, keys.high + first, std::min(chunk, keys.size - first), keys.lanes};
+            const key_batch part{keys.low + first, keys.lanes > 2 ? keys.high + first : nullptr,
+                                 std::min(chunk, keys.size - first), keys.lanes};
             u32* const out = fresh + (size_ - before);
             const auto offset = static_cast<u32>(first);
             if (shape_.slot == 3 && !numbered_) place<3, 3>(part, offset, out, nullptr);
@@ -90,6 +92,11 @@ public:
             else place<2, 2>(part, offset, out, nullptr);
         }
         return size_ - before;
+    }
+
+    /// `k` must be there.
+    SEMPER_INLINE void renumber(key k, u32 number) {
+        shape_.find(shape_.lines + 16 * shape_.home(k), k)[shape_.format.lanes] = number;
     }
 
     /// Takes the table apart: moves some keys to the columns, which have room for `room`, and frees their memory.
@@ -182,11 +189,12 @@ private:
         }
 
         std::size_t size = size_;
+        const u32 bias = bias_;
         for (std::size_t j = 0; j < misses; ++j) {
             const u32 i = missed[j];
             u32* slot = table.find(homes[i], at(i));
             const u32 is_new = (*slot & 1) ^ 1;
-            if (numbered) numbers[i] = slot[table.format.lanes] |= static_cast<u32>(size) & -is_new;
+            if (numbered) numbers[i] = slot[table.format.lanes] |= (static_cast<u32>(size) + bias) & -is_new;
             table.format.store(slot, at(i));
             *fresh = offset + i;
             fresh += is_new;
@@ -262,6 +270,7 @@ private:
     block memory_;
     shape shape_;
     std::size_t size_ = 0, capacity_ = 0;
+    u32 bias_ = 0;  // from the size to the next number
     bool numbered_;
 };
 

@@ -68,6 +68,11 @@ public:
         else return nullptr;
     }
 
+    [[nodiscard]] std::unique_ptr<space> make_helper([[maybe_unused]] budget& payer) const override {
+        if constexpr (needs_audit || !is_thread_safe<Model>) return nullptr;  // pools and audits are for one thread
+        else return std::make_unique<model_space>(model_, payer);
+    }
+
     void expand(bench& on) const override {
         cursor<Model> at(model_, on);
         step<Model> take(at);

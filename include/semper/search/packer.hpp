@@ -60,10 +60,15 @@ public:
     /// Looks for bits that vary and are not kept. Returns those of all words together.
     u64 find_strays(const image_batch& images) {
         if (images.stride() > words_) lengthen(images.stride());
-        if (native_) survey_native(images);
-        else survey(images);
+        return find_strays(images, stray_.data());
+    }
+
+    /// The same without a change to the packer, for images of its own length. `out` has room for one, and slack.
+    u64 find_strays(const image_batch& images, u64* out) const {
+        if (native_) survey_native(images, out);
+        else survey(images, out);
         u64 any = 0;
-        for (std::size_t w = 0; w < words_; ++w) any |= stray_[w];
+        for (std::size_t w = 0; w < words_; ++w) any |= out[w];
         return any;
     }
 
@@ -129,15 +134,14 @@ private:
             }
     }
 
-    SEMPER_INLINE void survey(const image_batch& images) {
+    SEMPER_INLINE void survey(const image_batch& images, u64* out) const {
         const std::size_t stride = images.stride();
         for (std::size_t w = 0; w < stride; w += 4) {
             const four_words base = *reinterpret_cast<const four_words*>(base_.data() + w);
             four_words seen{};
             for (const u64 *at = images.row(0) + w, *end = at + images.size() * stride; at != end; at += stride)
                 seen |= *reinterpret_cast<const four_words*>(at) ^ base;
-            *reinterpret_cast<four_words*>(stray_.data() + w) =
-                seen & ~*reinterpret_cast<const four_words*>(kept_.data() + w);
+            *reinterpret_cast<four_words*>(out + w) = seen & ~*reinterpret_cast<const four_words*>(kept_.data() + w);
         }
     }
 
@@ -187,7 +191,7 @@ private:
         }
     }
 
-    SEMPER_NATIVE SEMPER_HOT void survey_native(const image_batch& images) { survey(images); }
+    SEMPER_NATIVE SEMPER_HOT void survey_native(const image_batch& images, u64* out) const { survey(images, out); }
     SEMPER_NATIVE SEMPER_HOT void pack_native(const image_batch& images, u64* out) const {
         pack_with<native_bits>(images, out);
     }

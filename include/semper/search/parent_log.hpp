@@ -35,17 +35,24 @@ public:
                 if (at + 32 >= on.starts[i + 1]) break;
             }
 
-        bytes_.resize(bytes_.size() + fresh.size());
-        u8* out = bytes_.end() - fresh.size();
+        add(first, on.starts, fresh, [&](std::size_t i) __attribute__((always_inline)) { return owners[fresh[i]]; });
+    }
+
+    /// The same for any sources, whose successors begin at `starts`. `source_of(i)` is the one that found `fresh[i]`.
+    template <class Source>
+    SEMPER_INLINE void add(std::size_t first, const u32* starts, const buffer<u32>& fresh, const Source& source_of) {
+        const std::size_t count = fresh.size();
+        bytes_.resize(bytes_.size() + count);
+        u8* const out = bytes_.end() - count;
         u64 last = last_parent_;
-        for (const u32 position : fresh) {
-            const u64 parent = first + owners[position];
-            u64 gap = parent - last, choice = position - on.starts[owners[position]];
+        for (std::size_t i = 0; i < count; ++i) {
+            const u64 source = source_of(i), parent = first + source;
+            u64 gap = parent - last, choice = fresh[i] - starts[source];
             if (gap >= gap_escape || choice >= choice_escape) [[unlikely]] {
                 if (gap >= gap_escape) large_.push_back(std::exchange(gap, gap_escape));
                 if (choice >= choice_escape) large_.push_back(std::exchange(choice, choice_escape));
             }
-            *out++ = static_cast<u8>(gap << 5 | choice);
+            out[i] = static_cast<u8>(gap << 5 | choice);
             last = parent;
         }
         last_parent_ = last;

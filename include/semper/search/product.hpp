@@ -50,7 +50,7 @@ public:
     /// Goes on breadth-first until `count` nodes have been visited. Returns whether more could be.
     SEMPER_SHARED bool grow(std::size_t count) {
         while (next_ < std::min<std::size_t>(count, size()) && !is_done()) {
-            const u32 end = std::min(size(), next_ + 256);
+            const auto end = static_cast<u32>(std::min<std::size_t>(size(), next_ + graph.stretch()));
             if (plan_.grows_graph) {
                 for (u32 node = next_; node < end; ++node) graph.request(nodes_[node].state);
                 graph.fulfil();

@@ -78,6 +78,7 @@ class space {
 public:
     space(const space&) = delete;
     space& operator=(const space&) = delete;
+    virtual ~space() = default;
 
     [[nodiscard]] budget& payer() const { return payer_; }
     [[nodiscard]] bench make_bench() const { return {example_.type(), action_, payer_}; }
@@ -96,6 +97,17 @@ public:
     /// Writes an exact key of `action_key_words` for each action. False if the model's have none.
     virtual bool write_action_keys(const void* /*actions*/, std::size_t /*count*/, u64* /*out*/) const { return false; }
     static constexpr std::size_t action_key_words = 4;
+
+    /// The same model for another thread, or null if its states cannot be shared so. It has no initial states, and
+    /// throws where an image would be longer than any so far.
+    [[nodiscard]] virtual std::unique_ptr<space> make_helper(budget& payer) const = 0;
+
+    /// For a helper, before each use.
+    SEMPER_COLD void follow(const space& leader) {
+        leader_ = &leader;
+        stride_ = leader.stride_;
+        if (leader.example_.size() > 0) example_.fill(1, leader.example_[0]);
+    }
 
     /// Puts the successors of the sources in `found`.
     virtual void expand(bench& on) const = 0;
@@ -127,7 +139,8 @@ public:
         if (is_fixed_) return read_images(images.row(first), count, on.sources[0]);
         for (std::size_t i = 0; i < count; ++i) {
             const u64* image = images.row(first + i);
-            read_images(*image == 0 ? image + 1 : long_[static_cast<u32>(*image - 1)].data(), 1, on.sources[i]);
+            read_images(*image == 0 ? image + 1 : leader_->long_[static_cast<u32>(*image - 1)].data(), 1,
+                        on.sources[i]);
         }
     }
 
@@ -145,7 +158,6 @@ protected:
         : payer_(payer), action_(action), example_(state, payer), long_(payer), overflow_(payer),
           stride_(std::max<std::size_t>(fixed_words, 1)), is_fixed_(fixed_words != 0),
           has_own_identity_(has_own_identity) {}
-    ~space() = default;
 
     virtual void add_initial_states(objects& out) const = 0;
     /// Returns the words that an image needs. If images vary, `count` is 1, and the image may not have fitted.
@@ -167,6 +179,7 @@ private:
             u64* row = on.images.row(i);
             row[0] = 0;
             std::size_t words = write_images(on.found[i], 1, row + 1, stride_ - 1);
+            if (words >= stride_ && leader_ != this) throw limit_reached{limit::states};
             if (words > longest_inline_) {
                 overflow_.resize(words);
                 write_images(on.found[i], 1, overflow_.data(), words);
@@ -184,6 +197,7 @@ private:
         }
     }
 
+    const space* leader_ = this;
     budget& payer_;
     const object_type& action_;
     mutable model_schemas schemas_;

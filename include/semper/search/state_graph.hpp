@@ -62,9 +62,10 @@ public:
     }
 
     SEMPER_SHARED void fulfil() {
-        for (; next_ < wanted_.size(); next_ += images_.size()) {
+        while (next_ < wanted_.size()) {
             const u32* states = wanted_.data() + next_;
-            store_.load(states, 0, next_batch(states), images_);
+            if (with.helpers() != nullptr && share(states)) continue;
+            store_.load(states, 0, next_batch(states, with.batch_size()), images_);
             try {
                 with.label(images_);
                 if (cut_ == limit::no_limit && depth_ >= payer().limits().max_depth) cut_ = limit::depth;
@@ -75,7 +76,9 @@ public:
                 throw;
             }
             if (cut_ == limit::no_limit) add_edges(states);
-            note_labels(states);
+            const bool knows_ends = is_expanded(states[0]) || with.tests.need_successors();
+            note_labels(states, images_.size(), knows_ends ? with.on.terminal : 0, with.truths.data());
+            next_ += images_.size();
         }
         wanted_.clear();
         next_ = 0;
@@ -85,7 +88,7 @@ public:
     /// Goes on breadth-first until `count` states have been visited. Returns whether more could be.
     SEMPER_SHARED bool explore(std::size_t count) {
         while (requested_ < std::min<std::size_t>(count, size())) {
-            request_below(static_cast<u32>(std::min<std::size_t>({count, size(), requested_ + std::size_t{1024}})));
+            request_below(static_cast<u32>(std::min<std::size_t>({count, size(), requested_ + stretch()})));
             fulfil();
         }
         return requested_ < size();
@@ -137,6 +140,33 @@ public:
         if (!in_order_) stats.depth = std::max(stats.depth, depth);
     }
 
+    /// How many states to ask for at a time.
+    [[nodiscard]] std::size_t stretch() const {
+        const auto threads = static_cast<std::size_t>(payer().limits().threads);
+        return threads == 1 ? 256 : std::min<std::size_t>(size() / 8 + 256, 8192 * threads);
+    }
+
+    // For a crew too.
+
+    /// Adds the states that the store has gained.
+    SEMPER_SHARED void add_states() {
+        if (set_words(store_.size()) > labels.back().size())
+            for (node_set& column : labels) column.resize(set_words(store_.size()), 0);
+        out.resize(store_.size(), {});
+        stats.states = size();
+    }
+
+    /// For up to 64 states: `ends` are the terminal ones, and `truths` has those that satisfy each condition.
+    SEMPER_SHARED void note_labels(const u32* states, std::size_t count, u64 ends, const u64* truths) {
+        const auto note = [&](u32 column, u64 bits) {
+            for (node_set& set = labels[column]; bits != 0; bits &= bits - 1) add(set, states[__builtin_ctzll(bits)]);
+        };
+        for (u32 c = 0; c < with.tests.size(); ++c) note(first_condition + c, truths[c]);
+        note(terminal, ends);
+        note(labelled, low_bits(count));
+        payer().spend(count);
+    }
+
 private:
     SEMPER_INLINE void enqueue(u32 state) {
         wanted_.push_back(state);
@@ -149,8 +179,8 @@ private:
     }
 
     /// The size of the batch that starts at `states`. While they come in order, a batch lies within one level.
-    std::size_t next_batch(const u32* states) {
-        std::size_t count = std::min(with.batch_size(), wanted_.size() - next_);
+    std::size_t next_batch(const u32* states, std::size_t most) {
+        std::size_t count = std::min(most, wanted_.size() - next_);
         if (!in_order_ || cut_ != limit::no_limit) return count;
         if (expanded_ == level_end_) {
             ++depth_;
@@ -161,11 +191,19 @@ private:
         return count;
     }
 
-    SEMPER_SHARED void add_states() {
-        if (set_words(store_.size()) > labels.back().size())
-            for (node_set& column : labels) column.resize(set_words(store_.size()), 0);
-        out.resize(store_.size(), {});
-        stats.states = size();
+    SEMPER_SHARED bool share(const u32* states) {
+        if (cut_ != limit::no_limit) return false;
+        const std::size_t count = next_batch(states, stretch());
+        if (depth_ >= payer().limits().max_depth) return false;
+        const std::size_t done = with.helpers()->expand(*this, store_, states, count);
+        next_ += done;
+        note_expanded(done);
+        return done > 0;
+    }
+
+    void note_expanded(std::size_t count) {
+        expanded_ += static_cast<u32>(count);
+        if (in_order_ && size() > level_end_) stats.depth = depth_ + 1;
     }
 
     void add_edges(const u32* states) {
@@ -184,20 +222,9 @@ private:
         if (with.actions.has_tests()) classes.append(with.classes);
         for (std::size_t i = 0; i < on.source_count; ++i)
             out[states[i]] = {first + on.starts[i], first + on.starts[i + 1]};
-        expanded_ += static_cast<u32>(on.source_count);
+        note_expanded(on.source_count);
         stats.transitions += on.found_count - on.cuts.size();
         if (on.deadlocked != 0) stats.deadlocks += static_cast<std::size_t>(std::popcount(on.deadlocked));
-        if (in_order_ && size() > level_end_) stats.depth = depth_ + 1;
-    }
-
-    void note_labels(const u32* states) {
-        const auto note = [&](u32 column, u64 bits) {
-            for (node_set& set = labels[column]; bits != 0; bits &= bits - 1) add(set, states[__builtin_ctzll(bits)]);
-        };
-        for (u32 c = 0; c < with.tests.size(); ++c) note(first_condition + c, with.truths[c]);
-        if (is_expanded(states[0]) || with.tests.need_successors()) note(terminal, with.on.terminal);
-        note(labelled, low_bits(images_.size()));
-        payer().spend(images_.size());
     }
 
     state_store store_;

@@ -39,6 +39,9 @@ public:
             copy(few_.row(numbers != nullptr ? numbers[i] : first + i), images.row(i));
     }
 
+    /// Null while there are only a few states.
+    [[nodiscard]] packed_store* packed() const { return packed_.get(); }
+
     /// States below `number` will not be loaded again. Not for a numbered store.
     void forget_before(std::size_t number) {
         if (packed_) packed_->forget_before(number);

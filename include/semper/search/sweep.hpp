@@ -21,8 +21,8 @@ public:
         with_.start();
         store_.insert(with_.on.images, fresh_);
         log_.start(fresh_);
+        level_end_ = std::min(store_.size(), payer_.limits().max_states);
         count_states();
-        level_end_ = payer_.stats.states;
     }
 
     /// The limit on states or depth that has kept some state from being expanded.
@@ -39,6 +39,7 @@ public:
                 ++depth_;
                 level_end_ = stats.states;
             }
+            if (with_.helpers() != nullptr && share(looking, enough)) continue;
             const std::size_t count = std::min(with_.batch_size(), level_end_ - next_);
             store_.load(nullptr, next_, count, images_);
             try {
@@ -68,6 +69,16 @@ public:
     }
 
 private:
+    SEMPER_SHARED bool share(bool looking, std::size_t enough) {
+        if (cut_ != limit::no_limit || depth_ >= payer_.limits().max_depth) return false;
+        const std::size_t done =
+            with_.helpers()->sweep(store_, log_, next_, std::min(level_end_, enough) - next_, looking);
+        next_ += done;
+        store_.forget_before(next_);
+        count_states();
+        return done > 0;
+    }
+
     SEMPER_INLINE void expand() {
         const bench& on = with_.on;
         statistics& stats = payer_.stats;
@@ -77,13 +88,13 @@ private:
         stats.transitions += on.found_count - on.cuts.size();
         if (on.deadlocked != 0) stats.deadlocks += static_cast<std::size_t>(std::popcount(on.deadlocked));
         count_states();
-        if (stats.states > level_end_) stats.depth = depth_ + 1;
         payer_.spend(on.found_count / 8);
     }
 
     SEMPER_INLINE void count_states() {
         payer_.stats.states = std::min(store_.size(), payer_.limits().max_states);
         if (store_.size() > payer_.stats.states) cut_ = limit::states;
+        if (payer_.stats.states > level_end_) payer_.stats.depth = depth_ + 1;
     }
 
     expander& with_;

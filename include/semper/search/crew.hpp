@@ -1,0 +1,50 @@
+// What a search knows of the threads that may help it. Only a program that asks for threads compiles the rest.
+#pragma once
+
+#include <semper/core/base.hpp>
+#include <semper/core/buffer.hpp>
+#include <semper/search/key_table.hpp>
+
+#include <memory>
+
+namespace semper::detail {
+
+class expander;
+class parent_log;
+class state_graph;
+class state_store;
+
+/// Tables that together stand for one `key_table`, and that several threads can fill.
+class table_group {
+public:
+    table_group() = default;
+    table_group(const table_group&) = delete;
+    table_group& operator=(const table_group&) = delete;
+    virtual ~table_group() = default;
+
+    /// For one thread. New keys are numbered from `next`.
+    virtual void insert(key_batch keys, u32 next, buffer<u32>& fresh, u32* numbers) = 0;
+    virtual std::size_t take(u64* low, u64* high, std::size_t room) = 0;
+    virtual void discard() = 0;
+};
+
+/// A search offers its crew the states that it is about to expand. The crew does some of the first of them, exactly
+/// as the search would have, and says how many. It leaves all that is out of the ordinary to the search itself.
+class crew {
+public:
+    using maker = std::unique_ptr<crew> (*)(expander&);
+
+    crew() = default;
+    crew(const crew&) = delete;
+    crew& operator=(const crew&) = delete;
+    virtual ~crew() = default;
+
+    virtual std::unique_ptr<table_group> make_tables(bool numbered, u64 seed) = 0;
+
+    /// For a `sweep`. If `looking`, it stops short of a state in which condition 0 is false.
+    virtual std::size_t sweep(state_store& store, parent_log& log, std::size_t first, std::size_t count,
+                              bool looking) = 0;
+    virtual std::size_t expand(state_graph& graph, state_store& store, const u32* states, std::size_t count) = 0;
+};
+
+}  // namespace semper::detail
