@@ -100,6 +100,15 @@ auto callback_for(part_types<Source...>) {
     }
 }
 
+/// Whether a parameter is a copy of `Variables`, so that changes to it would be lost.
+template <class Variables, class Result, class F, class... Parameter>
+constexpr bool copies_variables(Result (F::* /*call*/)(Parameter...) const) {
+    return (std::is_same_v<Parameter, Variables> || ...);
+}
+
+template <class F, class Variables>
+concept takes_copy_of = requires { requires detail::copies_variables<Variables>(&F::operator()); };
+
 template <class... A, class... B, class... C>
 part_types<A..., B..., C...> joined(part_types<A...>, part_types<B...>, part_types<C...>);
 
@@ -174,12 +183,15 @@ struct callback_maker {
     auto bind(const F& function, const Part&... part) const {
         static_assert((std::is_same_v<typename Part::owner, Shared> && ...),
                       "semper: only members of the graph's shared struct, its fourth template argument, can be named");
+        static_assert(
+            !MayWrite || !(takes_copy_of<F, Locals> || takes_copy_of<F, Shared>),
+            "semper: this effect would change a copy of the variables, so take them as T&, or as const T& to read");
         using named = decltype(detail::sources_for<Part...>(std::index_sequence_for<Part...>{}));
         using found = decltype(offer_of<Process, Locals, Shared, Value, named>::template choose<F, MayWrite>());
         static_assert(!std::is_void_v<found>,
                       "semper: a callback takes, in this order, any of: its locals; the shared members named beside "
                       "it, or else the shared struct; the value received or chosen before it. Only `then` may take "
-                      "them as non-const");
+                      "them as non-const, and a generic lambda gets the named members alone, or everything");
         using made = std::remove_pointer_t<found>;
         const std::string* const names[] = {&part.name..., nullptr};
         made::record(graph, edge, names);
@@ -191,11 +203,6 @@ struct callback_maker {
 template <class = void>
 SEMPER_COLD std::shared_ptr<const void> own_closure(const void* closure, void (*destroy)(const void*)) {
     return {closure, destroy};
-}
-
-template <class Closure>
-void destroy_closure(const void* closure) {
-    delete static_cast<const Closure*>(closure);
 }
 
 /// The `erased_call::function` of a closure. Only a test's result counts.

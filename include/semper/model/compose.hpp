@@ -59,6 +59,22 @@ struct composed_state<void, List...> {
     process_lists<List...> processes;
 };
 
+template <class T>
+constexpr void add_features(graph_features& has) {
+    if constexpr (is_channel<T>) (facts_of_channel<T>.capacity > 0 ? has.buffers : has.meetings) = true;
+    else if constexpr (std::is_same_v<T, mutex> || std::is_same_v<T, condition_variable>) has.locks = true;
+    else if constexpr (requires { requires !std::is_same_v<typename T::value_type, T>; })
+        add_features<typename T::value_type>(has);
+}
+
+/// Looks as far as edges can name: at members, and their elements.
+template <class... Member>
+constexpr graph_features features_among(part_types<Member...>) {
+    graph_features has{false, false, false};
+    (add_features<Member>(has), ...);
+    return has;
+}
+
 template <class Shared, class... Rest>
 struct shared_among : std::type_identity<Shared> {};
 template <class Next, class... Rest>
@@ -71,6 +87,9 @@ template <class Shared, class... List>
 class graph_system {
     using variables = detail::variables_or_none<Shared>;
     using u8 = detail::u8;
+    static constexpr detail::graph_features has =
+        detail::features_among(detail::parts_of<variables, detail::natural_form<variables>>{});
+    using description = detail::graph_description<has>;
 
 public:
     /// Its member `shared` has the shared variables.
@@ -79,14 +98,14 @@ public:
 
     template <class... Component>
     SEMPER_COLD explicit graph_system(variables shared, const Component&... components) : shared_(std::move(shared)) {
-        const auto made = std::make_shared<detail::graph_description>();
+        auto* const made = new description;
+        description_ = std::shared_ptr<const detail::description>(static_cast<const detail::description*>(made));
         starts_.resize(1);
         add_components<0>(*made, components...);
         if (made->components.size() == 1) made->name = made->components[0];
         if constexpr (std::is_void_v<Shared>) made->link({});
         else made->link(detail::ref_to(shared_.all()[0]));
         wires_ = &made->wires;
-        description_ = made;
     }
 
     /// The shared variable, or element of one, starts with any of `values`.
@@ -125,7 +144,8 @@ public:
 
     void successors(const state& from, auto&& step) const {
         expand<0>(from, from.processes, 0, step);
-        if (wires_->first_loss != wires_->last_loss) successors_of(from, wires_->processes.size(), step);
+        if constexpr (has.buffers)
+            if (wires_->first_loss != wires_->last_loss) successors_of(from, wires_->processes.size(), step);
     }
 
     /// Only the transitions that one process starts, which a rendezvous's sender does. Processes are numbered in the
@@ -133,7 +153,7 @@ public:
     template <class Step>
     void successors_of(const state& from, std::size_t process, Step&& step) const {
         receiver<Step> to{*wires_, step};
-        wires_->offer_all(process, &from, &to.take, &to);
+        wires_->template offer_all<has.meetings>(process, &from, &to.take, &to);
     }
 
     [[nodiscard]] bool is_final(const state& now) const {
@@ -178,9 +198,9 @@ private:
             const auto at = static_cast<std::size_t>(static_cast<std::int64_t>(self.at) - lowest);
             for (const detail::graph_move *move = row[at], *last = row[at + 1]; move != last; ++move) {
                 if (!move->gate.passes(bytes)) continue;
-                if (move->slot == detail::none) [[unlikely]] {
+                if ((has.meetings || has.buffers) && move->slot == detail::none) [[unlikely]] {
                     receiver<Step> to{*wires_, step};
-                    wires_->offer(*move, &from, &to.take, &to);
+                    wires_->template offer<has.meetings>(*move, &from, &to.take, &to);
                     continue;
                 }
                 const void* const value = move->chosen != nullptr ? move->chosen : bytes + move->slot;
@@ -196,7 +216,7 @@ private:
     }
 
     template <std::size_t Index, class Component, class... Rest>
-    SEMPER_COLD void add_components(detail::graph_description& to, const Component& component, const Rest&... rest) {
+    SEMPER_COLD void add_components(description& to, const Component& component, const Rest&... rest) {
         using traits = detail::component_traits<Component>;
         using process = typename traits::process;
         using storage = typename traits::storage;

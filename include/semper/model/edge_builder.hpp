@@ -44,9 +44,9 @@ struct message_keeper {
             *static_cast<const typename channel::message*>(message);
     }
     static bool take(const void* closure, const void* self, const void* shared, const void* message) {
-        const auto& keeper = *static_cast<const message_keeper*>(closure);
-        keeper(self, shared, message);
-        detail::remove_message(from_shared<0, Part::is_direct, channel>::get(&keeper.where, self, shared, message), 0);
+        const auto& store = *static_cast<const message_keeper*>(closure);
+        store(self, shared, message);
+        detail::remove_message(from_shared<0, Part::is_direct, channel>::get(&store.where, self, shared, message), 0);
         return true;
     }
 };
@@ -80,7 +80,8 @@ public:
     template <class... Argument>
     edge_builder then(const Argument&... arguments) const {
         auto effect = make<true>(arguments...);
-        static_assert(effect.writes, "semper: this effect can change nothing, so take what it changes as T& or auto&");
+        static_assert(decltype(effect)::writes,
+                      "semper: this effect can change nothing, so take what it changes as T& or auto&");
         return add<false>({kind::effect}, std::move(effect));
     }
 
@@ -105,7 +106,7 @@ public:
         };
         auto* const all = new std::vector<boxed>;
         auto& choices = graph_->edges[edge_].choices;
-        choices.owner = detail::own_closure(all, &destroy_closure<std::vector<boxed>>);
+        choices.owner = detail::own_closure(all, &destroy_object<std::vector<boxed>>);
         for (auto&& each : values) all->push_back({each});
         choices = {&schema_of<chosen>(), all->size(), sizeof(boxed), all->data(), choices.owner};
         return with_value<chosen>();
@@ -144,12 +145,12 @@ public:
     /// `channel?variable`
     template <names_part Named, class T, std::same_as<Locals> Owner>
     auto receive(const Named& channel, T Owner::* variable) const {
-        using keeper = message_keeper<part_named<Named>, process, T Owner::*>;
+        using store = message_keeper<part_named<Named>, process, T Owner::*>;
         const auto part = detail::as_part(channel);
         edge_clause clause = on_channel(kind::receive, part);
-        if constexpr (keeper::channel::how == delivery::fifo) clause.take = &keeper::take;
+        if constexpr (store::channel::how == delivery::fifo) clause.take = &store::take;
         graph_->edges[edge_].touches.writes_locals = true;
-        add<false>(std::move(clause), keeper{variable, part.where});
+        add<false>(std::move(clause), store{variable, part.where});
         return with_value<message_of<Named>>();
     }
 
@@ -158,13 +159,19 @@ public:
     /// It is a failed assertion if the process does not hold the mutex.
     edge_builder unlock(const auto& named) const { return on<mutex>(kind::unlock, named); }
 
-    /// Unlocks and starts to wait. The edge's target needs an edge with `wake`.
+    /// Unlocks and starts to wait. Each edge from its target must then `wake` or `time_out`.
     edge_builder wait(const auto& condition, const auto& held) const {
         return on<condition_variable>(kind::wait, condition).unlock(held);
     }
     /// Ends a wait and locks again: once notified, or spuriously, which is optional.
     edge_builder wake(const auto& condition, const auto& held) const {
         return on<condition_variable>(kind::wake, condition).lock(held);
+    }
+    /// Ends a wait and locks again, whether notified or not.
+    edge_builder time_out(const auto& condition, const auto& held) const {
+        on<condition_variable>(kind::wake, condition);
+        graph_->edges[edge_].clauses.back().times_out = true;
+        return lock(held);
     }
     /// One transition for each process that waits. If none does, the notification is lost.
     edge_builder notify_one(const auto& condition) const { return on<condition_variable>(kind::notify_one, condition); }
@@ -193,7 +200,7 @@ private:
     template <bool IsTest, class Closure>
     edge_builder add(edge_clause&& clause, Closure closure) const {
         clause.code = {&run_closure<Closure, IsTest>, new Closure(std::move(closure))};
-        clause.closure = detail::own_closure(clause.code.closure, &destroy_closure<Closure>);
+        clause.closure = detail::own_closure(clause.code.closure, &destroy_object<Closure>);
         return add(std::move(clause));
     }
 

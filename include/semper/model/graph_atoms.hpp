@@ -38,7 +38,7 @@ public:
 
     basic_graph_atom() : atom(kind::state) {}
 
-    std::vector<Subject> subjects;
+    roster<Subject> subjects;
     std::string text;
     function run = nullptr;
     std::shared_ptr<const void> closure;
@@ -73,7 +73,7 @@ public:
         made->closure = closure;
         made->model = target;
         if (target.state != nullptr)
-            for (Subject& each : made->subjects) made->bind(each);
+            for (std::size_t i = 0; i < subjects.size(); ++i) made->bind(made->subjects[i]);
         return make_node(owner);
     }
 
@@ -122,12 +122,79 @@ private:
 };
 using graph_atom = basic_graph_atom<>;
 
-template <class Atom = graph_atom>
+/// Tests whether a process takes part in an action, and, if there is a label, whether the action goes by it.
+template <class Text = std::string>
+class process_action_atom final : public atom {
+public:
+    process_action_atom(kind what, Text process, Text label)
+        : atom(what), process_(std::move(process)), label_(std::move(label)) {}
+
+    void print(std::string& out) const override {
+        append(out, {about == kind::action ? "does(" : "enabled(", process_, label_.empty() ? "" : ".", label_, ")"});
+    }
+
+    [[nodiscard]] u64 test(const void* values, std::size_t stride, u64 care) const override {
+        return detail::test_each<char>(values, stride, care, [&](const char& action) {
+            return model_->involves(&action, component_) && (label_.empty() || model_->bears_name(&action, name_));
+        });
+    }
+
+    [[nodiscard]] SEMPER_COLD node_ptr bound_to(const model_schemas& target) const {
+        auto* const made = new process_action_atom(about, process_, label_);
+        const std::shared_ptr<const atom> owner = share(made);
+        if (target.state != nullptr) made->bind(target.more);
+        return make_node(owner);
+    }
+
+private:
+    SEMPER_COLD void bind(const std::shared_ptr<const description>& model) {
+        model_ = model;
+        while (model && component_ < model->components.size() && model->components[component_] != process_)
+            ++component_;
+        if (!model || component_ == model->components.size())
+            refuse_graph({"an atom speaks of the actions of ", process_, ", which the model does not have"});
+        if (label_.empty()) return;
+        while (name_ < model->action_names.size() && model->action_names[name_] != label_) ++name_;
+        if (name_ == model->action_names.size() || !model->may_bear_name(component_, name_))
+            refuse_graph({"an atom speaks of ", process_, ".", label_, ", but that process has no such action"});
+    }
+
+    Text process_, label_;
+    std::shared_ptr<const description> model_;
+    std::size_t component_ = 0, name_ = 0;
+};
+
+template <class Atom>
 class unbound_atom final : public deferred_text {
 public:
+    template <class... Argument>
+    explicit unbound_atom(Argument... arguments) : pattern(std::move(arguments)...) {}
+
     Atom pattern;
     [[nodiscard]] node_ptr resolve(const model_schemas& model) const override { return pattern.bound_to(model); }
 };
+
+template <class = void>
+SEMPER_COLD node_ptr defer_atom(std::shared_ptr<const deferred_text> source) {
+    std::vector<node_ptr> draft;
+    push(draft, source->resolve({}));
+    const std::shared_ptr<node> made = new_node(op::deferred, std::move(draft));
+    made->text.swap(source);
+    return made;
+}
+
+template <class Atom = process_action_atom<>>
+SEMPER_COLD built_expression symbolic_action(atom::kind what, const std::string& process, const std::string& label) {
+    deferred_text* const unbound = new unbound_atom<Atom>(what, process, label);
+    return built_expression(defer_atom(std::shared_ptr<const deferred_text>(unbound)));
+}
+
+SEMPER_COLD inline std::string label_text(value_ref label) {
+    std::string text;
+    if (label.type->kind() != value_kind::text) return to_text(label);
+    label.type->append_text(label.address, text);
+    return text;
+}
 
 /// The formula of one symbolic atom.
 struct symbolic_test : built_expression {
@@ -141,15 +208,11 @@ SEMPER_COLD symbolic_test make_symbolic(std::initializer_list<Subject> subjects,
                                         std::shared_ptr<const void> closure) {
     auto* const unbound = new unbound_atom<basic_graph_atom<Subject>>;
     std::shared_ptr<const deferred_text> source(static_cast<deferred_text*>(unbound));
-    unbound->pattern.subjects = subjects;
+    for (const Subject& each : subjects) unbound->pattern.subjects.adopt(new Subject(each));
     unbound->pattern.text.swap(text);
     unbound->pattern.run = run;
     unbound->pattern.closure.swap(closure);
-    std::vector<node_ptr> draft;
-    push(draft, source->resolve({}));
-    const std::shared_ptr<node> made = new_node(op::deferred, std::move(draft));
-    made->text.swap(source);
-    return symbolic_test(made);
+    return symbolic_test(defer_atom(std::move(source)));
 }
 
 /// Gives the schema of a process a name that tells its types apart from those of others.
@@ -159,9 +222,10 @@ inline constexpr static_schema process_mark{schema_facts{.signature = signature_
 }  // namespace detail
 
 /// A process by name: `machine`, or `user[0]`.
-template <class Location, class Locals>
+template <class Location, class Label, class Locals>
 class process_ref {
     using process = detail::process_state<Location, Locals>;
+    using label_type = std::conditional_t<std::is_void_v<Label>, std::string, Label>;  // or else a channel's name
 
 public:
     explicit process_ref(std::string name, std::size_t copy = detail::schema::npos)
@@ -187,12 +251,27 @@ public:
     template <class Predicate>
     [[nodiscard]] detail::symbolic_test where(const Predicate& predicate) const;
 
+    /// As `semper::does` and `semper::enabled`: for any action that the process takes part in, or for one label.
+    [[nodiscard]] auto does() const { return acts(detail::atom::kind::action, {}); }
+    [[nodiscard]] auto enabled() const { return acts(detail::atom::kind::enabled, {}); }
+    [[nodiscard]] auto does(const label_type& label) const { return acts(detail::atom::kind::action, text_of(label)); }
+    [[nodiscard]] auto enabled(const label_type& label) const {
+        return acts(detail::atom::kind::enabled, text_of(label));
+    }
+
+    // For the rest of the library.
+
     [[nodiscard]] detail::atom_subject subject(detail::atom_subject::kind what) const {
         return {what, path_, &detail::process_mark<process>, copy_};
     }
     static const auto& read(const void* address) { return static_cast<const process*>(address)->locals; }
 
 private:
+    static std::string text_of(const label_type& label) { return detail::label_text(detail::ref_to(label)); }
+    [[nodiscard]] auto acts(detail::atom::kind what, const std::string& label) const {
+        return detail::symbolic_action(what, path_, label);
+    }
+
     std::string path_;
     std::size_t copy_;
 };
@@ -238,7 +317,7 @@ symbolic_test test_of(const Predicate& predicate, std::index_sequence<I...>, con
         [](const graph_atom& self, const void* const* at) {
             return static_cast<bool>((*static_cast<const Predicate*>(self.closure.get()))(Reference::read(at[I])...));
         },
-        detail::own_closure(new Predicate(predicate), &destroy_closure<Predicate>));
+        detail::own_closure(new Predicate(predicate), &destroy_object<Predicate>));
 }
 
 template <std::size_t Turns, class First, class... Rest>
@@ -256,9 +335,9 @@ template <class... Argument>
     return detail::test_of_last<sizeof...(Argument) - 1>(arguments...);
 }
 
-template <class Location, class Locals>
+template <class Location, class Label, class Locals>
 template <class Predicate>
-detail::symbolic_test process_ref<Location, Locals>::where(const Predicate& predicate) const {
+detail::symbolic_test process_ref<Location, Label, Locals>::where(const Predicate& predicate) const {
     return semper::where(*this, predicate);
 }
 

@@ -9,9 +9,9 @@
 #include <semper/model/wiring.hpp>
 
 #include <algorithm>
-#include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace semper::detail {
@@ -79,13 +79,13 @@ private:
     bool is_whole_;  // locals that are no plain struct are one field
 };
 
-template <class Wiring = wiring, class Record = record_schema, class Printed = printed_schema>
-class basic_graph_description final : public description {
+template <graph_features Has, class Wiring = wiring, class Record = record_schema>
+class graph_description final : public description {
 public:
     static constexpr std::int64_t max_span = 1 << 20;
 
-    SEMPER_COLD basic_graph_description()
-        : action_([this](const void* action, std::string& out) { append_action(as_action(action), out); }) {}
+    SEMPER_COLD graph_description() : action_({this}) {}
+    SEMPER_COLD ~graph_description() override = default;
 
     Wiring wires;
 
@@ -99,21 +99,21 @@ public:
                 refuse_graph({"copies share one name, but there are ", called, " and ", graphs[i]->name});
             const locator at = layout.element != nullptr ? locator{0, layout.element, layout.offset, i}
                                                          : locator{layout.offset + i * layout.stride};
-            components.push_back(layout.has_copies ? concat({called, "[", i, "]"}) : called);
-            wires.processes.push_back({components.back(),
-                                       i > 0 && graphs[i] == graphs[i - 1]
-                                           ? wires.processes.back().graph
-                                           : std::make_shared<const graph_table>(*graphs[i]),
-                                       at});
+            components.push_back(layout.has_copies ? concat({called, "[", i, "]"}) : concat({called}));
+            const bool is_known = i > 0 && graphs[i] == graphs[i - 1];
+            const graph_table* const graph =
+                is_known ? wires.processes.back().graph : &wires.kept.adopt(new graph_table(*graphs[i]));
+            wires.processes.adopt(new wired_process{components.back(), graph, at});
         }
-        auto& type = keep(new process_schema<>(*graphs[0]->location_type, layout));
+        auto& type = wires.kept.adopt(new process_schema<>(*graphs[0]->location_type, layout));
         for (std::size_t i = 1; i < type.child_count(); ++i)
             if (type.child_name(i) == "at")
                 refuse_graph({called, " has a variable named at, which is its location's name"});
         list_locations(first, type.locations.values);
         if (!layout.has_copies) state_.add(called, type, layout.offset);
         else
-            state_.add(called, keep(new array_schema(type, graphs.size(), layout.stride, layout.first)), layout.offset);
+            state_.add(called, wires.kept.adopt(new array_schema(type, graphs.size(), layout.stride, layout.first)),
+                       layout.offset);
     }
 
     /// Follows the components. `shared` is the first value of the shared variables, if there are any.
@@ -125,7 +125,7 @@ public:
             if (inner->name() != "rendezvous_point")
                 state_.add(shared.type->child_name(i), shared.type->child(i), shared.type->offset(shared.address, i));
         }
-        const linker<Wiring> linked(wires, shared.address);
+        const linker<Has, Wiring> linked(wires, shared.address);
         for (u32 i = 0; i < linked.action_names.size(); ++i) action_names.push_back(concat({linked.action_names[i]}));
     }
 
@@ -135,7 +135,7 @@ public:
     [[nodiscard]] bool involves(const void* action, std::size_t component) const override {
         const graph_action taken = as_action(action);
         const move_facts& own = wires.facts[taken.move / 2];
-        if (own.process == component || own.meeting == nullptr) return own.process == component;
+        if (!Has.meetings || own.process == component || own.meeting == nullptr) return own.process == component;
         if (const move_facts* const other = receiver_of(taken)) return other->process == component;
         for (u32 left = taken.partner; left != 0; left &= left - 1)
             if (listener(own, left) == component) return true;
@@ -151,9 +151,19 @@ public:
     }
 
     [[nodiscard]] bool may_bear_name(std::size_t component, std::size_t wanted) const override {
+        // One side of a rendezvous bears the other's names too.
+        const auto takes_part = [&](u32 object) {
+            for (const move_facts& each : wires.facts)
+                if (each.process == component && each.object == object) return true;
+            return false;
+        };
+        u32 tried = none;
         for (const move_facts& each : wires.facts)
             for (const u32 borne : each.names)
-                if (borne == wanted && (each.process == component || each.meeting != nullptr)) return true;
+                if (borne == wanted && (each.process == component ||
+                                        (Has.meetings && each.meeting != nullptr &&
+                                         std::exchange(tried, each.object) != each.object && takes_part(each.object))))
+                    return true;
         return false;
     }
 
@@ -176,13 +186,18 @@ public:
         return own.names.empty() || own.process == none;
     }
 
-    [[nodiscard]] std::string waiting(const void* state) const override { return detail::who_waits(wires, state); }
+    [[nodiscard]] std::string waiting(const void* state) const override { return detail::who_waits<Has>(wires, state); }
 
 private:
+    struct action_writer {
+        const graph_description* names;
+        void operator()(const void* action, std::string& out) const { names->append_action(as_action(action), out); }
+    };
+
     static graph_action as_action(const void* action) { return *static_cast<const graph_action*>(action); }
 
     [[nodiscard]] const move_facts* receiver_of(graph_action taken) const {
-        const edge_clause* const meeting = wires.facts[taken.move / 2].meeting;
+        const edge_clause* const meeting = Has.meetings ? wires.facts[taken.move / 2].meeting : nullptr;
         return meeting != nullptr && meeting->channel->how == delivery::rendezvous ? &wires.facts[taken.partner]
                                                                                    : nullptr;
     }
@@ -199,7 +214,7 @@ private:
         const move_facts* const other = receiver_of(taken);
         out += components[own.process];
         if (other != nullptr) append(out, {" -> ", components[other->process]});
-        for (u32 left = other == nullptr ? taken.partner : 0; left != 0; left &= left - 1)
+        for (u32 left = Has.meetings && other == nullptr ? taken.partner : 0; left != 0; left &= left - 1)
             append(out, {left == taken.partner ? " -> " : ", ", components[listener(own, left)]});
         out += ':';
         if (own.names.empty())
@@ -215,7 +230,7 @@ private:
 
     SEMPER_COLD static void append_transfers(const graph_edge& edge, std::string& out) {
         for (const edge_clause& each : edge.clauses)
-            if (each.channel != nullptr && !each.synchronises())
+            if (Has.buffers && each.channel != nullptr && !each.synchronises())
                 append(out, {" ", each.name, each.what == edge_clause::kind::send ? "!" : "?"});
     }
 
@@ -256,16 +271,9 @@ private:
         out.resize(count);
     }
 
-    template <class Schema>
-    Schema& keep(Schema* made) {
-        wires.closures.push_back(detail::own_closure(made, &destroy_closure<Schema>));
-        return *made;
-    }
-
     Record state_;
-    Printed action_;
+    basic_printed_schema<action_writer> action_;
     name_table taken_;
 };
-using graph_description = basic_graph_description<>;
 
 }  // namespace semper::detail

@@ -7,12 +7,12 @@
 #include <semper/core/text.hpp>
 #include <semper/logic/name_table.hpp>
 #include <semper/model/channels.hpp>
+#include <semper/model/roster.hpp>
 #include <semper/model/shared_part.hpp>
 
 #include <memory>
 #include <source_location>
 #include <string>
-#include <vector>
 
 namespace semper::detail {
 
@@ -48,6 +48,7 @@ struct edge_clause {
     std::shared_ptr<const void> closure{};
     /// For `receive` from a FIFO into a local variable: stores the message and removes it, in one call.
     erased_call::function take = nullptr;
+    bool times_out = false;  ///< For `wake`: it needs no notification.
 
     [[nodiscard]] bool synchronises() const { return channel != nullptr && channel->is_instant(); }
 };
@@ -61,7 +62,7 @@ struct footprint {
     };
 
     bool reads_locals = false, writes_locals = false;
-    std::vector<access> shared{};
+    roster<access> shared{};
 };
 
 struct graph_edge {
@@ -69,7 +70,7 @@ struct graph_edge {
     std::source_location written{};
     std::string label{};  ///< Empty if it has none.
     bool is_optional = false;
-    std::vector<edge_clause> clauses{};
+    roster<edge_clause> clauses{};
     footprint touches{};
 
     /// What `choose` ranges over.
@@ -108,14 +109,14 @@ template <class Edge = graph_edge, class Location = graph_location>
 struct basic_graph_table {
     std::string name;
     const schema* location_type = nullptr;
-    std::vector<Location> locations{};
-    std::vector<Edge> edges{};
+    roster<Location> locations{};
+    roster<Edge> edges{};
     name_table positions{};  ///< Of the locations, by the bytes of their values.
 
     /// The position of a location, which is added if it is new.
     SEMPER_COLD u32 mention(std::int64_t value) {
         const u32 position = positions.add({reinterpret_cast<const char*>(&value), sizeof value});
-        if (position == locations.size()) locations.push_back({value, location_name(*location_type, value)});
+        if (position == locations.size()) locations.adopt(new Location{value, location_name(*location_type, value)});
         return position;
     }
 
@@ -125,9 +126,9 @@ struct basic_graph_table {
         return concat({value});
     }
 
-    SEMPER_COLD std::size_t add_edge(std::int64_t from, std::string label, std::int64_t to,
+    SEMPER_COLD std::size_t add_edge(std::int64_t from, const std::string& label, std::int64_t to,
                                      std::source_location written) {
-        edges.push_back({mention(from), mention(to), written, std::move(label)});
+        edges.adopt(new Edge{mention(from), mention(to), written, label});
         locations[edges.back().source].has_edge = locations[edges.back().target].has_edge = true;
         return edges.size() - 1;
     }
@@ -150,11 +151,11 @@ struct basic_graph_table {
             if (fault != nullptr) refuse_graph({name, "'s edge ", edge_text(edges[edge]), " ", fault});
         }
         if (added.what > kind::assertion) touch(edge, added.name, true, false);
-        edges[edge].clauses.push_back(std::move(added));
+        edges[edge].clauses.adopt(new edge_clause(std::move(added)));
     }
 
     SEMPER_COLD void touch(std::size_t edge, const std::string& path, bool writes, bool by_callback = true) {
-        edges[edge].touches.shared.push_back({path, writes, by_callback});
+        edges[edge].touches.shared.adopt(new footprint::access{path, writes, by_callback});
     }
 
     /// `idle -> active (coffee.cpp:12)`

@@ -16,7 +16,7 @@ inline constexpr std::size_t max_moves = std::size_t{1} << 21;
 /// `link` of `link[2]`.
 inline std::string_view member_name(std::string_view path) { return path.substr(0, path.find('[')); }
 
-template <class Wiring = wiring>
+template <graph_features Has, class Wiring = wiring>
 class linker {
     using kind = edge_clause::kind;
 
@@ -24,21 +24,18 @@ public:
     /// `into` has its processes, and `shared` is the first value of the shared variables.
     SEMPER_COLD linker(Wiring& into, const void* shared) : all_(into), shared_(shared) {
         const auto count = static_cast<u32>(all_.processes.size());
-        for (const bool is_checking : {false, true})
-            for (u32 process = 0; process < count; ++process)
-                for (const graph_edge& edge : all_.processes[process].graph->edges)
-                    for (const edge_clause& clause : edge.clauses) {
-                        if (clause.what <= kind::assertion) continue;
-                        if (is_checking) check(process, edge, clause);
-                        else survey(process, edge, clause);
-                    }
+        if constexpr (Has.any()) {
+            for_each_use(&linker::survey);
+            for_each_use(&linker::check);
+        }
 
         std::vector<u32> starts;
         for (u32 process = 0; process < count; ++process) add_own_moves(process, starts);
         const std::size_t first_loss = all_.moves.size();
-        for (const wired_object& each : all_.objects) add_losses(*each.first_use);
+        if constexpr (Has.buffers)
+            for (const wired_object& each : all_.objects) add_losses(*each.first_use);
         const std::size_t last_loss = all_.moves.size();
-        for (u32 process = 0; process < count; ++process)
+        for (u32 process = 0; Has.meetings && process < count; ++process)
             for (const graph_edge& edge : all_.processes[process].graph->edges)
                 if (is_passive(edge)) add_moves(process, edge);
 
@@ -53,14 +50,22 @@ public:
 private:
     /// Whether the edge waits for another process to start a rendezvous or a broadcast.
     static bool is_passive(const graph_edge& edge) {
-        const edge_clause* const meeting = synchronisation_of(edge);
+        const edge_clause* const meeting = Has.meetings ? synchronisation_of(edge) : nullptr;
         return meeting != nullptr && meeting->what == kind::receive;
     }
 
     wired_object& object_of(const edge_clause& clause) { return all_.objects[all_.object_names.find(clause.name)]; }
 
+    /// Visits each use of a channel, a mutex or a condition variable.
+    SEMPER_COLD void for_each_use(void (linker::*visit)(u32, const graph_edge&, const edge_clause&)) {
+        for (u32 process = 0; process < all_.processes.size(); ++process)
+            for (const graph_edge& edge : all_.processes[process].graph->edges)
+                for (const edge_clause& clause : edge.clauses)
+                    if (clause.what > kind::assertion) (this->*visit)(process, edge, clause);
+    }
+
     SEMPER_COLD void survey(u32 process, const graph_edge& edge, const edge_clause& clause) {
-        if (all_.object_names.add(clause.name) == all_.objects.size()) all_.objects.push_back({&clause});
+        if (all_.object_names.add(clause.name) == all_.objects.size()) all_.objects.adopt(new wired_object{&clause});
         try {
             static_cast<void>(clause.object.in(shared_));
         } catch (const std::out_of_range&) {
@@ -80,15 +85,15 @@ private:
                    {"sends on ", clause.name, ", but nobody ", is_alone ? "else " : "", "receives from it"});
         if (clause.what == kind::receive && !may_have_message(clause))
             refuse(process, edge, {"receives from ", clause.name, ", but nobody sends on it"});
-        if (clause.what == kind::receive && clause.channel->how == delivery::broadcast) {
+        if (Has.meetings && clause.what == kind::receive && clause.channel->how == delivery::broadcast) {
             if (edge.is_optional)
                 refuse(process, edge,
                        {"is optional, but who can receive a broadcast must; add an edge that ignores it"});
             if (members.size() > max_listeners)
                 refuse(process, edge, {"receives from ", clause.name, ", which has more than 32 listeners"});
         }
-        if (clause.what == kind::wait && !wakes(process, edge.target, clause.name))
-            refuse(process, edge, {"waits on ", clause.name, ", but no edge from its target wakes from it"});
+        if (!Has.locks) return;
+        if (clause.what == kind::wait) check_wakes(process, edge, clause.name);
         if (clause.what == kind::wake && members.size() > max_waiters)
             refuse(process, edge, {"wakes from ", clause.name, ", on which more than 32 processes wait"});
         if ((clause.what == kind::lock || clause.what == kind::unlock) && process >= max_lockers)
@@ -98,7 +103,7 @@ private:
     SEMPER_COLD bool may_have_message(const edge_clause& receive) {
         const std::string_view member = member_name(receive.name);
         if (sent_.find(member) != none) return true;
-        if (receive.synchronises()) return false;
+        if (!Has.buffers || receive.synchronises()) return false;
         bool may = receive.object.in(shared_)[receive.channel->size_offset()] > 0;
         for (const wired_process& process : all_.processes)
             for (const graph_edge& edge : process.graph->edges)
@@ -109,12 +114,17 @@ private:
         return may;
     }
 
-    [[nodiscard]] SEMPER_COLD bool wakes(u32 process, u32 location, const std::string& condition) const {
+    /// A process that left by another edge would still count as a waiter, and swallow notifications.
+    SEMPER_COLD void check_wakes(u32 process, const graph_edge& wait, const std::string& condition) const {
+        bool wakes = false;
         for (const graph_edge& edge : all_.processes[process].graph->edges) {
-            const edge_clause* const wake = edge.source == location ? find_clause(edge, kind::wake) : nullptr;
-            if (wake != nullptr && wake->name == condition) return true;
+            if (edge.source != wait.target) continue;
+            const edge_clause* const wake = find_clause(edge, kind::wake);
+            if (wake != nullptr && wake->name == condition) wakes = true;
+            else if (!edge.is_optional)
+                refuse(process, edge, {"ends a wait on ", condition, ", so it must wake or time_out"});
         }
-        return false;
+        if (!wakes) refuse(process, wait, {"waits on ", condition, ", but no edge from its target wakes from it"});
     }
 
     [[noreturn]] SEMPER_COLD void refuse(u32 process, const graph_edge& edge,
@@ -126,7 +136,9 @@ private:
     /// By location, and there in the order written.
     SEMPER_COLD void add_own_moves(u32 process, std::vector<u32>& starts) {
         wired_process& of = all_.processes[process];
-        const std::vector<graph_edge>& edges = of.graph->edges;
+        const auto& edges = of.graph->edges;
+        if (starts.size() + of.span > 8 * max_moves)
+            refuse_graph({"the processes have too many locations between them; number them closely"});
         std::vector<u32> first(of.span, none), next(edges.size(), none);
         for (auto i = static_cast<u32>(edges.size()); i-- > 0;)
             next[i] = std::exchange(
@@ -145,24 +157,27 @@ private:
         std::size_t values = edge.choices.type != nullptr ? edge.choices.count : 1, waiters = 1;
         if (receive != nullptr && receive->channel->how == delivery::bag) values = receive->channel->capacity;
         for (const edge_clause& each : edge.clauses)
-            if (each.what == kind::notify_one && waiters <= max_moves) waiters *= object_of(each).members.size() + 1;
+            if (Has.locks && each.what == kind::notify_one && waiters <= max_moves)
+                waiters *= object_of(each).members.size() + 1;
         const std::size_t copies = receive != nullptr && receive->channel->duplicates ? 2 : 1;
-        const std::size_t wakes = find_clause(edge, kind::wake) != nullptr ? 2 : 1;
+        const edge_clause* const wake = find_clause(edge, kind::wake);
+        const std::size_t wakes = wake != nullptr && !wake->times_out ? 2 : 1;
         const std::size_t count = values * waiters * copies * wakes;
         if (all_.moves.size() + count > max_moves)
             refuse(process, edge, {"takes the model past ", with_commas(max_moves), " edges, counting each choice"});
         for (std::size_t i = 0; i < count; ++i) {
             const std::size_t fault = i / values / waiters;
             const edge_variant variant{i % values, i / values % waiters, fault % copies == 1, fault / copies == 1};
-            move_builder<Wiring>(all_).add_edge(process, edge, variant);
+            move_builder<Has, Wiring>(all_).add_edge(process, edge, variant);
             if (is_passive(edge)) object_of(*receive).receivers.push_back(static_cast<u32>(all_.moves.size() - 1));
             name_last_move(edge.label);
-            if (variant.duplicates) name_last_move(concat({receive->name, " duplicated"}));
+            if (Has.buffers && variant.duplicates) name_last_move(concat({receive->name, " duplicated"}));
             for (const edge_clause& each : edge.clauses) {
-                if (each.channel == nullptr) continue;
+                if (!Has.any() || each.channel == nullptr) continue;
                 name_last_move(each.name);
                 name_last_move(member_name(each.name));
-                if (!each.synchronises()) name_last_move(concat({each.name, each.what == kind::send ? "!" : "?"}));
+                if (Has.buffers && !each.synchronises())
+                    name_last_move(concat({each.name, each.what == kind::send ? "!" : "?"}));
             }
         }
     }
@@ -170,7 +185,7 @@ private:
     SEMPER_COLD void add_losses(const edge_clause& use) {
         for (std::size_t slot = 0; use.channel != nullptr && use.channel->is_lossy && slot < use.channel->capacity;
              ++slot) {
-            move_builder<Wiring>(all_).add_loss(use, slot);
+            move_builder<Has, Wiring>(all_).add_loss(use, slot);
             name_last_move(all_.facts.back().remark);
         }
     }

@@ -1,5 +1,5 @@
 // A mutex and a condition variable, which are members of the struct that program graphs share. Only the edges'
-// `lock`, `unlock`, `wait`, `wake`, `notify_one` and `notify_all` change them.
+// own calls, such as `lock` and `wait`, change them.
 #pragma once
 
 #include <semper/core/base.hpp>

@@ -13,27 +13,24 @@
 namespace semper::detail {
 
 /// The closure of a guard or an effect that the library supplies.
-template <class Call = erased_call>
-struct basic_builtin {
+struct builtin_call {
     locator object{};
     std::size_t number = 0;  ///< A slot, an owner, or a mask of waiters.
     const channel_facts* channel = nullptr;
     byte_test test{};
-    std::vector<Call> calls{};
+    erased_call first{}, second{};
     std::string complaint{};
 
-    template <bool (basic_builtin::*Work)(const void*, const void*, const void*) const>
+    template <bool (builtin_call::*Work)(const void*, const void*, const void*) const>
     static bool run(const void* closure, const void* self, const void* shared, const void* value) {
-        return (static_cast<const basic_builtin*>(closure)->*Work)(self, shared, value);
+        return (static_cast<const builtin_call*>(closure)->*Work)(self, shared, value);
     }
 
-    bool all(const void* self, const void* shared, const void* value) const {
-        for (const Call& each : calls)
-            if (!each(self, shared, value)) return false;
-        return true;
+    bool both(const void* self, const void* shared, const void* value) const {
+        return first(self, shared, value) && second(self, shared, value);
     }
     bool asserted(const void* self, const void* shared, const void* value) const {
-        return all(self, shared, value) || fail();
+        return first(self, shared, value) || fail();
     }
     bool passes(const void*, const void* shared, const void*) const { return test.passes(object.in(shared)); }
 
@@ -75,12 +72,13 @@ struct edge_variant {
     bool duplicates = false, is_spurious = false;
 };
 
-template <class Wiring = wiring, class Builtin = basic_builtin<>>
+template <graph_features Has, class Wiring = wiring>
 class move_builder {
     using kind = edge_clause::kind;
+    using work = bool (builtin_call::*)(const void*, const void*, const void*) const;
 
 public:
-    explicit move_builder(Wiring& into) : all_(into) {}
+    SEMPER_COLD explicit move_builder(Wiring& into) : all_(into), facts_(into.facts.adopt(new move_facts)) {}
 
     SEMPER_COLD void add_edge(u32 process, const graph_edge& edge, edge_variant variant) {
         const graph_table& graph = *all_.processes[process].graph;
@@ -96,48 +94,49 @@ public:
         for (const edge_clause& each : edge.clauses) add_clause(each);
         // Users' guards come last, as they may read a message only once it is known to be there.
         for (const edge_clause& each : edge.clauses)
-            if (each.what == kind::guard) guards_.push_back(each.code);
+            if (each.what == kind::guard) chain(move_.guard, each.code);
         finish(edge.is_optional || variant.duplicates || variant.is_spurious);
     }
 
     SEMPER_COLD void add_loss(const edge_clause& use, std::size_t slot) {
         facts_.remark = concat({use.name, " lost"});
         require_message(use, slot);
-        add(effects_, &Builtin::template run<&Builtin::remove>, {use.object, slot, use.channel});
+        add<&builtin_call::remove>(move_.effect, use.object, slot, use.channel);
         move_.slot = none;
         finish(true);
     }
 
 private:
     SEMPER_COLD void add_clause(const edge_clause& clause) {
-        const u32 owner = facts_.process + 1;
-        if (clause.synchronises()) {
+        if (clause.what == kind::effect) {
+            chain(move_.effect, clause.code);
+        } else if (clause.what == kind::assertion) {
+            builtin_call& test = add<&builtin_call::asserted>(move_.effect);
+            test.first = clause.code;
+            complain(test, {"fails the assertion \"", clause.name, "\""});
+        } else if (clause.synchronises()) {
             facts_.meeting = &clause;
             facts_.object = all_.object_names.find(clause.name);
-            if (clause.what == kind::receive && clause.closure) effects_.push_back(clause.code);
-            return;
+            if (clause.what == kind::receive && clause.closure) chain(move_.effect, clause.code);
         }
-        switch (clause.what) {
-        case kind::guard: return;
-        case kind::effect: return effects_.push_back(clause.code);
-        case kind::assertion:
-            add(effects_, &Builtin::template run<&Builtin::asserted>,
-                complaining({"fails the assertion \"", clause.name, "\""}))
-                .calls.push_back(clause.code);
-            return;
-        case kind::send: return add_send(clause);
-        case kind::receive: return add_receive(clause);
-        case kind::lock:
-            if (count_before(clause, kind::unlock) == 0) require(clause.object, {0, 255, 0, 0});
-            add(effects_, &Builtin::template run<&Builtin::lock>,
-                complaining({"locks ", clause.name, ", which this step has locked already,"}, clause.object, owner));
-            return;
-        case kind::unlock:
-            add(effects_, &Builtin::template run<&Builtin::unlock>,
-                complaining({"unlocks ", clause.name, ", which it does not hold,"}, clause.object, owner));
-            return;
-        default: return add_signal(clause);
+        if constexpr (Has.buffers) {
+            if (clause.what == kind::send && !clause.synchronises()) add_send(clause);
+            if (clause.what == kind::receive && !clause.synchronises()) add_receive(clause);
         }
+        if constexpr (Has.locks) {
+            if (clause.what == kind::lock || clause.what == kind::unlock) add_locking(clause);
+            if (clause.what >= kind::wait) add_signal(clause);
+        }
+    }
+
+    SEMPER_COLD void add_locking(const edge_clause& clause) {
+        const u32 owner = facts_.process + 1;
+        if (clause.what == kind::unlock)
+            return complain(add<&builtin_call::unlock>(move_.effect, clause.object, owner),
+                            {"unlocks ", clause.name, ", which it does not hold,"});
+        if (count_before(clause, kind::unlock) == 0) require(clause.object, {0, 255, 0, 0});
+        complain(add<&builtin_call::lock>(move_.effect, clause.object, owner),
+                 {"locks ", clause.name, ", which this step has locked already,"});
     }
 
     SEMPER_COLD void add_send(const edge_clause& clause) {
@@ -147,7 +146,7 @@ private:
         const locator size = clause.object.plus(clause.channel->size_offset());
         if (needed > room) require(size, {0, 0, 1, 0});
         else if (room - needed < clause.channel->capacity) require(size, {0, 255, 0, static_cast<u8>(room - needed)});
-        effects_.push_back(clause.code);
+        chain(move_.effect, clause.code);
     }
 
     SEMPER_COLD void add_receive(const edge_clause& clause) {
@@ -155,9 +154,9 @@ private:
         require_message(clause, slot);
         facts_.message = clause.object.plus(slot * clause.channel->stride);
         if (variant_.duplicates) remark({"duplicated"});
-        else if (clause.take != nullptr) return effects_.push_back({clause.take, clause.code.closure});
-        else add(effects_, &Builtin::template run<&Builtin::remove>, {clause.object, slot, clause.channel});
-        if (clause.closure) effects_.push_back(clause.code);
+        else if (clause.take != nullptr) return chain(move_.effect, {clause.take, clause.code.closure});
+        else add<&builtin_call::remove>(move_.effect, clause.object, slot, clause.channel);
+        if (clause.closure) chain(move_.effect, clause.code);
     }
 
     SEMPER_COLD void add_signal(const edge_clause& clause) {
@@ -173,30 +172,29 @@ private:
             for (std::size_t i = 0; i < members.size(); i += 8) require(clause.object.plus(i / 8), {0, 255, 0, 0});
             return remark({"notifies nobody"});
         }
-        if (clause.what == kind::notify_one || clause.what == kind::wake) {
+        if (clause.times_out) remark({"times out"});
+        else if (clause.what == kind::notify_one || clause.what == kind::wake) {
             const auto bit = static_cast<u8>(1U << rank % 8);
             const bool waits = clause.what == kind::notify_one || variant_.is_spurious;
             require(clause.object.plus(rank / 8), {0, bit, waits ? bit : u8{0}, 0});
             if (clause.what == kind::notify_one) remark({"notifies ", all_.processes[members[rank]].name});
             else if (waits) remark({"spurious"});
         }
-        add(effects_,
-            clause.what == kind::wait ? &Builtin::template run<&Builtin::join_waiters>
-                                      : &Builtin::template run<&Builtin::leave_waiters>,
-            {clause.object, clause.what == kind::notify_all ? ~std::size_t{0} : std::size_t{1} << rank});
+        const std::size_t waiters = clause.what == kind::notify_all ? ~std::size_t{0} : std::size_t{1} << rank;
+        if (clause.what == kind::wait) add<&builtin_call::join_waiters>(move_.effect, clause.object, waiters);
+        else add<&builtin_call::leave_waiters>(move_.effect, clause.object, waiters);
     }
 
     SEMPER_COLD void require_message(const edge_clause& use, std::size_t slot) {
         require(use.object.plus(use.channel->size_offset()),
                 {0, 255, static_cast<u8>(slot + 1), static_cast<u8>(254 - slot)});
-        if (slot > 0)
-            add(guards_, &Builtin::template run<&Builtin::is_first_of_its_kind>, {use.object, slot, use.channel});
+        if (slot > 0) add<&builtin_call::is_first_of_its_kind>(move_.guard, use.object, slot, use.channel);
     }
 
     /// The first test of a byte at a fixed offset is the move's gate.
     SEMPER_COLD void require(const locator& byte, byte_test test) {
         if (has_gate_ || byte.element != nullptr) {
-            add(guards_, &Builtin::template run<&Builtin::passes>, {byte, 0, nullptr, test});
+            add<&builtin_call::passes>(move_.guard, byte).test = test;
         } else {
             move_.gate = test;
             move_.gate.offset = static_cast<u32>(byte.offset);
@@ -207,53 +205,59 @@ private:
     /// How many clauses of this kind on the same object come earlier in the edge.
     [[nodiscard]] SEMPER_COLD std::size_t count_before(const edge_clause& clause, kind what) const {
         std::size_t count = 0;
-        for (const edge_clause* each = facts_.edge->clauses.data(); each != &clause; ++each)
-            if (each->what == what && each->name == clause.name) ++count;
+        for (const edge_clause& each : facts_.edge->clauses) {
+            if (&each == &clause) break;
+            if (each.what == what && each.name == clause.name) ++count;
+        }
         return count;
     }
 
-    SEMPER_COLD Builtin complaining(std::initializer_list<piece> deed, const locator& object = {},
-                                    std::size_t number = 0) const {
+    SEMPER_COLD void complain(builtin_call& call, std::initializer_list<piece> deed) const {
         const auto& process = all_.processes[facts_.process];
-        Builtin made{object, number};
-        append(made.complaint,
+        append(call.complaint,
                {process.name, " ", concat(deed), " on its edge ", process.graph->edge_text(*facts_.edge)});
-        return made;
     }
 
     SEMPER_COLD void remark(std::initializer_list<piece> text) {
         append(facts_.remark, {facts_.remark.empty() ? "" : ", ", concat(text)});
     }
 
-    SEMPER_COLD Builtin& add(std::vector<erased_call>& calls, erased_call::function run, Builtin&& closure) {
-        auto* const made = new Builtin(std::move(closure));
-        all_.closures.push_back(detail::own_closure(made, &destroy_closure<Builtin>));
-        calls.push_back({run, made});
-        return *made;
+    template <work Work>
+    builtin_call& add(erased_call& calls, const locator& object = {}, std::size_t number = 0,
+                      const channel_facts* channel = nullptr) {
+        builtin_call& made = make(object, number, channel);
+        chain(calls, {&builtin_call::run<Work>, &made});
+        return made;
     }
 
-    SEMPER_COLD erased_call joined(std::vector<erased_call>& calls) {
-        if (calls.size() <= 1) return calls.empty() ? erased_call{} : calls[0];
-        std::vector<erased_call> one;
-        add(one, &Builtin::template run<&Builtin::all>, {}).calls.swap(calls);
-        return one[0];
+    SEMPER_COLD builtin_call& make(const locator& object, std::size_t number, const channel_facts* channel) {
+        return all_.kept.adopt(new builtin_call{object, number, channel});
+    }
+
+    /// Makes `calls` go on with `next`.
+    SEMPER_COLD void chain(erased_call& calls, erased_call next) {
+        if (calls.run != nullptr) {
+            builtin_call& pair = make({}, 0, nullptr);
+            pair.first = calls;
+            pair.second = next;
+            next = {&builtin_call::run<&builtin_call::both>, &pair};
+        }
+        calls = next;
     }
 
     SEMPER_COLD void finish(bool is_optional) {
-        move_.guard = joined(guards_);
-        move_.effect = joined(effects_);
+
         move_.code = static_cast<u32>(2 * all_.moves.size() + (is_optional ? 1 : 0));
         const bool is_simple = move_.slot != none && facts_.meeting == nullptr && facts_.message.element == nullptr;
         move_.slot = is_simple ? static_cast<u32>(facts_.message.offset) : none;
         all_.moves.push_back(move_);
-        all_.facts.push_back(std::move(facts_));
     }
 
     graph_move move_;
     Wiring& all_;
-    move_facts facts_;
+    move_facts& facts_;
     edge_variant variant_;
-    std::vector<erased_call> guards_, effects_;
+
     bool has_gate_ = false;
 };
 

@@ -18,16 +18,6 @@
 #include <vector>
 
 namespace semper {
-namespace detail {
-
-SEMPER_COLD inline std::string label_text(value_ref label) {
-    std::string text;
-    if (label.type->kind() != value_kind::text) return to_text(label);
-    label.type->append_text(label.address, text);
-    return text;
-}
-
-}  // namespace detail
 
 /// `Location` is an enumeration or an integer. `Label` is anything that prints, and an edge's action goes by that
 /// text. `Locals` is a struct of the process's own variables, and `Shared` one of variables and channels that it has
@@ -42,6 +32,7 @@ class program_graph {
     static_assert(std::is_void_v<Locals> || !std::is_same_v<Locals, Shared>,
                   "semper: a callback could not tell local from shared variables, so give them different types");
     using variables = detail::variables_or_none<Locals>;
+    using reference = process_ref<Location, Label, Locals>;
     using builder = detail::edge_builder<Location, Locals, Shared>;
 
 public:
@@ -94,14 +85,16 @@ public:
     // Atoms. They go by the graph's name, so they hold for any model that it is part of.
 
     [[nodiscard]] const std::string& name() const { return table_.name; }
-    [[nodiscard]] process_ref<Location, Locals> process() const { return process_ref<Location, Locals>(name()); }
+    [[nodiscard]] reference process() const { return reference(name()); }
     /// One of several copies.
-    [[nodiscard]] process_ref<Location, Locals> operator[](std::integral auto copy) const {
+    [[nodiscard]] reference operator[](std::integral auto copy) const {
         if (detail::wide_integer{copy} < 0) detail::refuse_graph({"there is no process ", name(), "[", +copy, "]"});
-        return process_ref<Location, Locals>(name(), static_cast<std::size_t>(copy));
+        return reference(name(), static_cast<std::size_t>(copy));
     }
     [[nodiscard]] auto in(Location location) const { return process().in(location); }
     [[nodiscard]] auto where(const auto& predicate) const { return process().where(predicate); }
+    [[nodiscard]] auto does(const auto&... label) const { return process().does(label...); }
+    [[nodiscard]] auto enabled(const auto&... label) const { return process().enabled(label...); }
 
     // For the rest of the library.
 
@@ -125,9 +118,9 @@ private:
         return table_.locations[position];
     }
 
-    SEMPER_COLD builder add(Location from, std::string label, Location to, std::source_location written) {
-        return {table_, table_.add_edge(static_cast<std::int64_t>(from), std::move(label),
-                                        static_cast<std::int64_t>(to), written)};
+    SEMPER_COLD builder add(Location from, const std::string& label, Location to, std::source_location written) {
+        return {table_,
+                table_.add_edge(static_cast<std::int64_t>(from), label, static_cast<std::int64_t>(to), written)};
     }
 
     detail::graph_table table_;

@@ -9,33 +9,34 @@
 namespace semper::detail {
 
 /// What one clause waits for in `state`, or nothing if it does not.
-template <class Wiring>
+template <graph_features Has, class Wiring>
 SEMPER_COLD std::string awaited(const Wiring& all, u32 process, const edge_clause& clause, const void* state) {
     using kind = edge_clause::kind;
-    if (clause.what <= kind::assertion || clause.synchronises()) return {};
+    if (!(Has.buffers || Has.locks) || clause.what <= kind::assertion || clause.synchronises()) return {};
     const u8* const object = clause.object.in(state);
-    if (clause.what == kind::lock && *object != 0)
+    if (Has.locks && clause.what == kind::lock && *object != 0)
         return concat({"to lock ", clause.name, ", which ",
                        *object == process + 1 ? "it" : all.processes[*object - 1U].name.c_str(), " holds"});
     if (clause.what == kind::send && object[clause.channel->size_offset()] == clause.channel->capacity)
         return concat({"for room in ", clause.name});
     if (clause.what == kind::receive && object[clause.channel->size_offset()] == 0)
         return concat({"for a message in ", clause.name});
-    if (clause.what != kind::wake) return {};
+    if (!Has.locks || clause.what != kind::wake || clause.times_out) return {};
     const std::vector<u32>& members = all.objects[all.object_names.find(clause.name)].members;
     std::size_t rank = 0;
     while (members[rank] != process) ++rank;
     return (object[rank / 8] >> rank % 8 & 1) != 0 ? concat({"to be notified on ", clause.name}) : "";
 }
 
-template <class Wiring>
+template <graph_features Has, class Wiring>
 SEMPER_COLD std::string awaited(const Wiring& all, u32 process, const graph_edge& edge, const void* state) {
     using kind = edge_clause::kind;
     for (const edge_clause& each : edge.clauses)
-        if (std::string text = detail::awaited(all, process, each, state); !text.empty()) return text;
+        if (std::string text = detail::awaited<Has>(all, process, each, state); !text.empty()) return text;
     const bool is_guarded = find_clause(edge, kind::guard) != nullptr;
     const edge_clause* const meeting = synchronisation_of(edge);
-    if (meeting != nullptr && (meeting->what == kind::receive || meeting->channel->how == delivery::rendezvous))
+    if (Has.meetings && meeting != nullptr &&
+        (meeting->what == kind::receive || meeting->channel->how == delivery::rendezvous))
         return concat({meeting->what == kind::send ? "to send on " : "to receive from ", meeting->name,
                        is_guarded ? " if its guard holds" : ""});
     const std::string text = all.processes[process].graph->edge_text(edge);
@@ -45,7 +46,7 @@ SEMPER_COLD std::string awaited(const Wiring& all, u32 process, const graph_edge
 }
 
 /// A line for each process that has not finished.
-template <class Wiring>
+template <graph_features Has = graph_features{}, class Wiring>
 SEMPER_COLD std::string who_waits(const Wiring& all, const void* state) {
     std::string out;
     for (u32 process = 0; process < all.processes.size(); ++process) {
@@ -56,7 +57,7 @@ SEMPER_COLD std::string who_waits(const Wiring& all, const void* state) {
         name_table said;
         for (const graph_edge& edge : graph.edges) {
             if (&graph.locations[edge.source] != &place || edge.is_optional) continue;
-            const std::string text = detail::awaited(all, process, edge, state);
+            const std::string text = detail::awaited<Has>(all, process, edge, state);
             if (const u32 count = said.size(); said.add(text) == count)
                 append(out, {count == 0 ? " waits " : ", or ", text});
         }

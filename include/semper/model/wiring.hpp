@@ -9,7 +9,6 @@
 #include <semper/model/graph_table.hpp>
 
 #include <cstring>
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -26,6 +25,13 @@ struct graph_action {
 namespace detail {
 
 inline constexpr std::size_t max_listeners = 32;
+
+/// Which kinds of object the shared struct has. The code for the others is not compiled.
+struct graph_features {
+    bool buffers = true, meetings = true, locks = true;
+
+    [[nodiscard]] constexpr bool any() const { return buffers || meetings || locks; }
+};
 
 /// A test of one byte, such as a channel's size or a mutex's owner. It saves the call of a guard.
 struct byte_test {
@@ -61,7 +67,7 @@ struct move_facts {
 
 struct wired_process {
     std::string name;
-    std::shared_ptr<const graph_table> graph;
+    const graph_table* graph;
     locator state;  ///< Its location comes first there.
     /// The moves that it starts at location `l` run from `rows[row + l - lowest]` to the next entry.
     std::int64_t lowest = 0;
@@ -92,14 +98,14 @@ class basic_wiring {
 public:
     using sink = void (*)(void* context, const firing& transition);
 
-    std::vector<Process> processes;
+    roster<Process> processes;
     std::vector<Move> moves;
-    std::vector<Facts> facts;  ///< One for each move.
+    roster<Facts> facts;  ///< One for each move.
     std::vector<const Move*> rows;
     const Move *first_loss = nullptr, *last_loss = nullptr;
     name_table object_names;
-    std::vector<Object> objects;
-    std::vector<std::shared_ptr<const void>> closures;
+    roster<Object> objects;
+    belongings kept;  ///< Graphs, closures and schemas.
 
     [[nodiscard]] std::int64_t location_of(std::size_t process, const void* state) const {
         const Process& of = processes[process];
@@ -113,6 +119,7 @@ public:
     }
 
     /// Offers the transitions that a process starts. The number after the last process stands for the channels.
+    template <bool HasMeetings = true>
     void offer_all(std::size_t process, const void* state, sink take, void* context) const {
         const Move *first = first_loss, *last = last_loss;
         if (process < processes.size()) {
@@ -121,10 +128,11 @@ public:
             first = rows[row];
             last = rows[row + 1];
         }
-        for (; first != last; ++first) offer(*first, state, take, context);
+        for (; first != last; ++first) offer<HasMeetings>(*first, state, take, context);
     }
 
     /// Offers the transitions that any one move starts.
+    template <bool HasMeetings>
     SEMPER_SHARED void offer(const Move& move, const void* state, sink take, void* context) const {
         const u32 number = move.code / 2;
         const Facts& about = facts[number];
@@ -134,10 +142,12 @@ public:
         found.made.sides[found.made.count++] = {number, value};
         found.made.action = {move.code, 0};
         if (about.meeting == nullptr) return take(context, found.made);
-        found.channel = &objects[about.object];
-        const handover to{value, &meeting::deliver, &found};
-        if (about.meeting->code.run == nullptr) meeting::deliver(&found, nullptr);
-        else about.meeting->code(self_of(number, state), state, &to);
+        if constexpr (HasMeetings) {
+            found.channel = &objects[about.object];
+            const handover to{value, &meeting::deliver, &found};
+            if (about.meeting->code.run == nullptr) meeting::deliver(&found, nullptr);
+            else about.meeting->code(self_of(number, state), state, &to);
+        }
     }
 
     /// `next` is a copy of the state in which the transition was offered, and that must still be there.

@@ -1,0 +1,233 @@
+// Program graphs as users meet them: initial states, atoms, footprints, reports and errors.
+#include <semper/semper.hpp>
+
+#include <doctest/doctest.h>
+
+#include <array>
+#include <sstream>
+#include <string>
+#include <vector>
+
+namespace {
+
+using doctest::Contains;
+using semper::element;
+using semper::model_error;
+using semper::verdict;
+
+enum class at : signed char { a = -2, b, c, unused };
+enum class act { go, back, never };
+struct note {
+    char kind = 0;
+    int number = 0;
+};
+struct common {
+    std::array<int, 2> cells{};
+    bool flag = false;
+    semper::channel<int, 2> queue;
+    semper::bag<note, 2, semper::lossy> post;
+    semper::channel<int> call;
+    semper::broadcast<> alarm;
+    std::array<semper::mutex, 2> locks;
+    semper::condition_variable ready;
+};
+struct own {
+    int x = 0, y = 0;
+};
+using graph = semper::program_graph<at, act, own, common>;
+
+auto copies_of(const graph& one) { return semper::compose(semper::copies<2>(one)); }
+auto both(const graph& first, const graph& second) { return semper::compose(first, second); }
+
+std::string text_of(const auto& printable) {
+    std::ostringstream out;
+    out << printable;
+    return out.str();
+}
+bool has(const std::string& text, const char* part) {
+    CAPTURE(text);
+    CAPTURE(part);
+    CHECK(text.find(part) != std::string::npos);
+    return true;
+}
+
+/// The error that comes of a graph p, after `write`, beside an idle q.
+template <class Write>
+std::string error_of(const Write& write) {
+    try {
+        graph p{"p", at::a};
+        write(p);
+        static_cast<void>(both(p, graph{"q", at::a}));
+    } catch (const model_error& error) {
+        return error.what();
+    }
+    return "no error";
+}
+
+static_assert(semper::detail::is_flat_data<decltype(both(std::declval<graph>(), std::declval<graph>()))::state>());
+static_assert(semper::detail::is_plain_data<semper::graph_action>() && sizeof(semper::graph_action) == 8);
+
+}  // namespace
+
+TEST_CASE("the initial states are the product of locations and of the values that meet the conditions") {
+    graph p{"p", {at::a, at::c}, own{.y = 7}};
+    p.domain(&own::x, std::vector{0, 1, 2, 3}).initially([](const own& o) { return o.x % 2 == 1; });
+    const auto system = both(p, graph{"q", at::b})
+                            .domain(element(&common::cells, 1), {1, 2, 3})
+                            .domain(&common::flag, {false, true})
+                            .initially([](const common& c) { return c.flag == (c.cells[1] == 2); });
+    CHECK(system.initial().size() == 2 * 2 * 3);
+    CHECK(semper::check(system, "G ((p.x == 1 | p.x == 3) & p.y == 7 & q.b & (flag <-> cells[1] == 2))").stats.states ==
+          12);
+    CHECK(semper::check(system, "initially p.a").verdict == verdict::violated);
+    CHECK(copies_of(p).initial().size() == 16);
+}
+
+TEST_CASE("typed atoms bind by name, in any composition") {
+    graph p{"p", at::a};
+    p.edge(at::a, act::go, at::b).choose({4, 5}).then(element(&common::cells, 1), [](own& o, int& cell, int v) {
+        o.x = cell = v;
+    });
+    p.edge(at::b, act::back, at::c);
+    const auto is_five = [](const own& o) { return o.x == 5; };
+    const auto agree = semper::where(p[0], p[1], element(&common::cells, 1),
+                                     [](const own& l, const own& r, int cell) { return cell == l.x || cell == r.x; });
+    const auto examine = [&](const auto& system) {
+        using formula = semper::formula<std::remove_cvref_t<decltype(system)>>;
+        CHECK(semper::check(system, formula(EF(p[1].in(at::b) && p[0].in(at::a) && p[1].where(is_five)))));
+        CHECK(semper::check(system, formula(always(implies(p[1].in(at::a), !p[1].where(is_five))))));
+        CHECK(semper::check(system, formula(always(implies(p[1].does(act::go), next(p[1].in(at::b)))))));
+        CHECK(semper::check(system, formula(always(iff(p[0].enabled(), !p[0].in(at::c))))));
+        CHECK(semper::check(system, formula(always(!p[1].does(act::back)))).verdict == verdict::violated);
+        CHECK_THROWS_WITH_AS(static_cast<void>(semper::check(system, formula(EF(p[2].in(at::a))))),
+                             Contains("p[2], which the model does not have"), model_error);
+        CHECK_THROWS_WITH_AS(static_cast<void>(semper::check(system, formula(EF(p.in(at::a))))), Contains("say which"),
+                             model_error);
+        CHECK_THROWS_WITH_AS(static_cast<void>(semper::check(system, formula(EF(p[0].in(at::unused))))),
+                             Contains("`p[0].unused` speaks of p[0], which has no such location"), model_error);
+        CHECK_THROWS_WITH_AS(static_cast<void>(semper::check(system, formula(EF(p[0].enabled(act::never))))),
+                             Contains("p[0].never"), model_error);
+        const semper::program_graph<at> impostor{"p", at::a};
+        CHECK_THROWS_WITH_AS(static_cast<void>(semper::check(system, formula(EF(impostor[0].in(at::a))))),
+                             Contains("other types"), model_error);
+        CHECK_THROWS_AS(static_cast<void>(semper::check(system, "EF p[0].unused")), semper::parse_error);
+    };
+    const auto at_run_time = semper::compose(semper::copies(2, p));
+    examine(at_run_time);
+    CHECK(semper::check(at_run_time, always(agree)));
+    examine(semper::interleave(semper::unfold(semper::program_graph<int>{"idle", 0}), copies_of(p)));
+
+    semper::program_graph<at, act, own> alone{"p", at::a};
+    alone.edge(at::a, act::go, at::b).choose({4, 5}).then([](own& o, int v) { o.x = v; });
+    alone.edge(at::b, act::back, at::c);
+    examine(semper::interleave<2>(unfold(alone)));
+}
+
+TEST_CASE("a footprint is what the callbacks are handed") {
+    graph p{"p", at::a};
+    p.edge(at::a, at::a).when([](const own& o) { return o.x > 0; });
+    p.edge(at::a, at::a).then(&common::flag, element(&common::cells, 1), [](bool flag, auto& cell) {
+        cell = flag ? 1 : 0;
+    });
+    p.edge(at::a, at::a).then([](own& o, const common& c) { o.x = c.cells[0]; });
+    p.edge(at::a, at::a).when(&common::flag).send(&common::queue, &own::x);
+    p.edge(at::a, at::a).receive(&common::queue, &own::x).then([](const own& o, common& c) { c.cells[0] = o.x; });
+    std::string all;
+    for (const auto& edge : p.table().edges) {
+        all += edge.touches.writes_locals ? "W" : edge.touches.reads_locals ? "R" : "-";
+        for (const auto& each : edge.touches.shared) all += (each.writes ? " w:" : " r:") + each.path;
+        all += '\n';
+    }
+    CHECK(all == "R\n- r:flag w:cells[1]\nW r:\nR r:flag w:queue\nW w:queue w:\n");
+}
+
+TEST_CASE("a deadlock's report says who waits for what") {
+    graph p{"p", at::a}, q{"q", at::a};
+    p.edge(at::a, at::b).lock(element(&common::locks, 0)).send(&common::queue, 1).send(&common::queue, 2);
+    p.edge(at::b, at::c).lock(element(&common::locks, 1));
+    p.edge(at::b, at::c).send(&common::queue, 3);
+    p.edge(at::b, at::c).receive(&common::post);
+    p.edge(at::b, at::b).optional();
+    q.edge(at::a, at::b).lock(element(&common::locks, 1));
+    q.edge(at::b, at::c).send(&common::call, 1);
+    q.edge(at::b, act::back, at::c).when(&common::flag);
+    p.edge(at::c, at::c).receive(&common::call).send(&common::post, {'n', 1});
+    q.edge(at::c, at::c).receive(&common::queue);
+    const std::string report = text_of(semper::check(both(p, q), "G !(deadlock & p.b)"));
+    has(report, "p, at b, waits to lock locks[1], which q holds, or for room in queue, or for a message in post\n");
+    has(report, "q, at b, waits to send on call, or for the guard of back, b -> c (program_graph_test.cpp:");
+    has(report, "queue: [1, 2], post: [], locks: [{locked: true}, {locked: true}], ready: {waiting: 0}}");
+}
+
+TEST_CASE("only final locations excuse a terminal state, and a spurious wake-up does not") {
+    graph p{"p", at::a}, q{"q", at::a};
+    const auto lock = element(&common::locks, 0);
+    p.edge(at::a, at::b).lock(lock).wait(&common::ready, lock);
+    p.edge(at::b, at::c).wake(&common::ready, lock).unlock(lock);
+    q.edge(at::a, at::c).notify_one(&common::ready);
+    p.final(at::c);
+    q.final(at::c);
+    has(text_of(semper::check(both(p, q), "G !deadlock")), "  p, at b, waits to be notified on ready\nAt step");
+    CHECK(semper::check(both(p, q), "G (p.c -> !deadlock) & G (ready.waiting == 1 -> p.b) & G !locks[0].locked"));
+    has(text_of(semper::check(both(p, q), "EF (p.c & q.a)")), "p: to c (spurious)");
+    p.edge(at::b, at::c).time_out(&common::ready, lock).unlock(lock);
+    CHECK(semper::check(both(p, q), "G !deadlock"));
+}
+
+TEST_CASE("a failed assertion violates any property") {
+    graph p{"p", at::a}, q{"q", at::a};
+    p.edge(at::a, at::a).then([](own& o) { ++o.x; }).asserts("x is small", [](const own& o) { return o.x < 3; });
+    const auto result = semper::check(both(p, q), "G p.a");
+    REQUIRE(result.verdict == verdict::violated);
+    CHECK(result.trace->actions.size() == 2);
+    has(text_of(result), "p fails the assertion \"x is small\" on its edge a -> a (program_graph_test.cpp:");
+
+    q.edge(at::a, at::b).unlock(element(&common::locks, 1));
+    has(text_of(semper::check(both(p, q), "G p.a")), "q unlocks locks[1], which it does not hold");
+}
+
+TEST_CASE("a bag forgets the order of sending, and actions go by their channels") {
+    graph p{"p", at::a}, q{"q", at::a};
+    p.edge(at::a, at::b).send(&common::post, {'x', 1}).send(&common::post, {'y', 2});
+    p.edge(at::a, at::b).send(&common::post, {'y', 2}).send(&common::post, {'x', 1});
+    p.edge(at::b, at::c).send(&common::alarm);
+    q.edge(at::a, at::b).receive(&common::alarm);
+    q.edge(at::c, at::c).receive(&common::post);
+    const auto system = both(p, q);
+    CHECK(semper::explore(system).states == 1 + 4 + 4);
+    CHECK(semper::check(system, "does(\"post!\") & X (post.size == 2) & G (q.alarm -> X q.b) & G (p.b -> !post)"));
+    has(text_of(semper::check(system, "EF (q.b & post.size == 1)")), "p -> q: alarm");
+    has(text_of(semper::check(system, "G !does(\"post lost\")")), "2  post lost");
+}
+
+TEST_CASE("each mistake in a model is named") {
+    const auto lock = element(&common::locks, 0);
+    const auto effect = [](own& o) { o.x = 1; };
+    has(error_of([](graph& p) { p = {"q", at::a}; }), "two components are named q");
+    has(error_of([](graph& p) { p = {"flag", at::a}; }), "a component and a shared variable are both named flag");
+    has(error_of([](graph& p) { p = {"my graph", at::a}; }), "cannot spell the name \"my graph\"");
+    has(error_of([](graph& p) { p = {"p", std::initializer_list<at>{}}; }), "p has no initial location");
+    has(error_of([](graph& p) { p.final(at::c); }), "p has no location c");
+    has(error_of([](graph& p) { p.initially([](const own& o) { return o.x > 0; }); }), "no values of p's variables");
+    has(error_of([](graph& p) { p.initially([](const own&) { return true; }).domain(&own::x, {1}); }), "domains first");
+    has(error_of([](graph& p) { p.edge(at::a, at::b).send(&common::queue, 1); }),
+        "p's edge a -> b (program_graph_test.cpp:");
+    has(error_of([](graph& p) { p.edge(at::a, at::b).send(&common::alarm); }), "sends on alarm, but nobody receives");
+    has(error_of([](graph& p) { p.edge(at::a, at::b).receive(&common::queue); }), "from queue, but nobody sends");
+    has(error_of([](graph& p) {
+            p.edge(at::a, at::b).send(&common::call, 1);
+            p.edge(at::a, at::b).receive(&common::call);
+        }),
+        "sends on call, but nobody else receives");
+    has(error_of([](graph& p) { p.edge(at::a, at::b).lock(element(&common::locks, 2)); }), "no element locks[2]");
+    has(error_of([&](graph& p) { p.edge(at::a, at::b).wait(&common::ready, lock); }), "no edge from its target wakes");
+    has(error_of([&](graph& p) {
+            p.edge(at::a, at::b).wait(&common::ready, lock);
+            p.edge(at::b, at::a).lock(lock);
+        }),
+        "must wake or time_out");
+    has(error_of([&](graph& p) { p.edge(at::a, at::b).then(effect).when(&common::flag); }), "put those first");
+    has(error_of([&](graph& p) { p.edge(at::a, at::b).then(effect).send(&common::call, &own::x); }), "put those first");
+    has(error_of([](graph& p) { p.edge(at::a, at::b).send(&common::call, 1).send(&common::alarm); }), "two rendezvous");
+    has(error_of([](graph& p) { static_cast<void>(semper::copies(0, p)); }), "but not 0");
+}
