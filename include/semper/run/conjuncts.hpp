@@ -74,6 +74,7 @@ SEMPER_COLD inline std::vector<node_ptr> conjuncts_of(const node_ptr& property) 
 
 struct conjunct {
     node_ptr formula;
+    u32 number;
     u32 family;  ///< The same for all that are linked by the atoms they share.
 };
 
@@ -87,7 +88,7 @@ SEMPER_COLD inline std::vector<conjunct> in_families(const std::vector<node_ptr>
     name_table atoms;
     std::vector<u32> first_users;
     for (u32 own = 0; own < formulas.size(); ++own) {
-        all.push_back({formulas[own], own});
+        all.push_back({formulas[own], own, own});
         std::vector<const node*> leaves;
         list_leaves(*formulas[own], leaves);
         for (const node* leaf : leaves) {
@@ -99,7 +100,9 @@ SEMPER_COLD inline std::vector<conjunct> in_families(const std::vector<node_ptr>
         }
     }
     for (conjunct& each : all) each.family = all[each.family].family;
-    std::stable_sort(all.begin(), all.end(), [](const conjunct& a, const conjunct& b) { return a.family < b.family; });
+    std::sort(all.begin(), all.end(), [](const conjunct& a, const conjunct& b) {
+        return a.family != b.family ? a.family < b.family : a.number < b.number;
+    });
     return all;
 }
 

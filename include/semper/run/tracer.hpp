@@ -117,9 +117,12 @@ public:
         std::unique_lock lock(mutex_);
         const u64 now = total_;
         changed_.wait_for(lock, bounded(patience), [&] { return open_.empty() || open_.begin()->first >= now; });
+        std::multimap<std::string_view, record> by_thread;
+        for (const auto& [ticket, start] : open_)
+            if (ticket < now) by_thread.emplace(names_[start.thread], start);
         std::vector<traced_event> found;
-        for (auto at = open_.begin(); at != open_.end() && at->first < now; ++at) found.push_back(spelled(at->second));
-        std::stable_sort(found.begin(), found.end(), [](const auto& a, const auto& b) { return a.thread < b.thread; });
+        found.reserve(by_thread.size());
+        for (const auto& [thread, start] : by_thread) found.push_back(spelled(start));
         return found;
     }
 
