@@ -157,7 +157,7 @@ TEST_CASE("wide conditions and long chains of eventualities stay small") {
     std::string clauses = "true", chain = "p";
     for (int i = 0; i < 100; ++i) {
         clauses += " && (a" + std::to_string(i) + " || b" + std::to_string(i) + ")";
-        chain = "q" + std::to_string(i) + " && X F (" + chain + ")";
+        chain.insert(0, "q" + std::to_string(i) + " && X F (").push_back(')');
     }
     const auto invariant = semper::translate("G (" + clauses + ")");
     CHECK(invariant.size() == 1);

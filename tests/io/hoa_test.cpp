@@ -115,7 +115,7 @@ TEST_CASE("what is broken or of another kind is refused, with its line and cause
         {buchi("State: 0 [" + std::string(100'000, '(')), "1,000 levels"},
         {buchi("State: 0 --ABORT--"), "gave it up"},
         {buchi("State: 0 /* /* */"), "line 3: this comment is never closed"},
-        {buchi("State: 0 \"name\\\""), "line 3: this string is never closed"},
+        {buchi(R"(State: 0 "name\")"), "line 3: this string is never closed"},
         {buchi("State: 0") + buchi("State: 0"), "line 4: a second automaton"}};
     for (const auto& each : cases)
         CHECK_MESSAGE(refusal(each.first).find(each.second) != std::string::npos, refusal(each.first));
@@ -142,7 +142,7 @@ TEST_CASE("aliases that double at each step cost only their text") {
 }
 
 TEST_CASE("the writer takes labels apart into atoms, and quotes names") {
-    semper::buchi written("say \"no\\\"");
+    semper::buchi written(R"(say "no\")");
     written.initial(0).edge(0, "x > 1 -> a", 1).edge(1, "!a", 1).accepting(1);
     CHECK(semper::to_hoa(written) == R"(HOA: v1
 name: "say \"no\\\""

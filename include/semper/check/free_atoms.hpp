@@ -67,6 +67,7 @@ public:
     /// So each is false, and is not tested, where no condition of `f` would get to it. That changes no condition.
     SEMPER_COLD std::vector<automaton_table::input> inputs(const node_ptr& f) {
         std::vector<automaton_table::input> all;
+        all.reserve(size());
         for (u32 p = 0; p < size(); ++p) all.push_back({nullptr, true, std::string(name(p))});
         guard(*group_conditions(f), nullptr, all);
         return all;
