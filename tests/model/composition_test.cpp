@@ -6,6 +6,7 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <array>
 #include <set>
 #include <string>
@@ -80,39 +81,49 @@ struct behaviour {
 };
 constexpr triple nowhere{-1, -1, -1};
 
+/// Where `s` leads if the components in `who` all take `action`.
+std::vector<triple> naive_targets(const std::array<graph, 3>& parts, const triple& s, int action, unsigned who) {
+    std::vector<triple> targets{s};
+    for (std::size_t i = 0; i < 3; ++i) {
+        if ((who >> i & 1) == 0) continue;
+        for (triple t : std::exchange(targets, {}))
+            for (const graph::edge& each : parts.at(i).at(s.at(i)).edges) {
+                t.at(i) = each.target;
+                if (each.action != action) continue;
+                targets.push_back(t);
+                if (each.target == outside) targets.back().at(i) = -1;
+            }
+    }
+    for (triple& t : targets)
+        if (std::min({t[0], t[1], t[2]}) < 0) t = nowhere;
+    return targets;
+}
+
+std::multiset<triple> naive_initial(const std::array<graph, 3>& parts) {
+    std::multiset<triple> all;
+    for (const int x : parts[0].initial)
+        for (const int y : parts[1].initial)
+            for (const int z : parts[2].initial) all.insert({x, y, z});
+    return all;
+}
+
 /// The components in `together` take the letters in `shared` all at once. Bit i of `has_optional` marks a `spelled`.
 behaviour naive_product(const std::array<graph, 3>& parts, unsigned shared, const std::vector<unsigned>& together,
                         unsigned has_optional) {
-    behaviour made;
-    for (const int x : parts[0].initial)
-        for (const int y : parts[1].initial)
-            for (const int z : parts[2].initial) made.initial.insert({x, y, z});
-    std::set<triple> seen(made.initial.begin(), made.initial.end());
-    for (std::vector<triple> open(seen.begin(), seen.end()); !open.empty();) {
+    behaviour made{naive_initial(parts), {}, {}};
+    std::set<triple> seen{nowhere};
+    for (std::vector<triple> open(made.initial.begin(), made.initial.end()); !open.empty();) {
         const triple s = open.back();
         open.pop_back();
+        if (!seen.insert(s).second) continue;
         if (parts[0].at(s[0]).is_final && parts[1].at(s[1]).is_final && parts[2].at(s[2]).is_final)
             made.finals.insert(s);
-        const auto take = [&](int action, unsigned who) {
-            std::vector<triple> targets{s};
-            for (std::size_t i = 0; i < 3; ++i) {
-                if ((who >> i & 1) == 0) continue;
-                for (triple t : std::exchange(targets, {}))
-                    for (const graph::edge& each : parts.at(i).at(s.at(i)).edges) {
-                        t.at(i) = each.target;
-                        if (each.action == action) targets.push_back(t);
-                    }
-            }
-            for (const triple& t : targets) {
-                const bool is_cut = (t[0] == outside && (who & 1) != 0) || (t[1] == outside && (who & 2) != 0) ||
-                                    (t[2] == outside && (who & 4) != 0);
-                made.edges.insert({s, action, who, action == 2 && (who & has_optional) != 0, is_cut ? nowhere : t});
-                if (!is_cut && seen.insert(t).second) open.push_back(t);
-            }
-        };
         for (int action = 0; action < 3; ++action)
             for (const unsigned who : (shared >> action & 1) != 0 ? together : std::vector<unsigned>{1, 2, 4})
-                take(action, who);
+                for (const triple& t : naive_targets(parts, s, action, who)) {
+                    made.edges.insert({s, action, who, action == 2 && (who & has_optional) != 0, t});
+                    open.push_back(t);
+                }
     }
     return made;
 }
@@ -167,6 +178,8 @@ struct put {
     int value;
 };
 struct tick {};
+
+bool is_even(const send& message) { return message.value % 2 == 0; }
 
 /// Offers `Message{first}` to `Message{first + 2}` once, and remembers which was taken.
 template <class Message>
@@ -238,6 +251,7 @@ TEST_CASE("the parts of a handshake agree on its data") {
     const auto both = handshake("send", 2, [](int i) { return offering<send>{1 + i}; });
     CHECK(semper::explore(both).states == 3);
     CHECK(semper::check(both, "G offering[0] == offering[1]"));
+    CHECK(semper::explore(handshake<2>(is_even, offering<send>{})).states == 3 * 3 + 1);
 
     const auto other = named("other", semper::rename(offering<put>{}, {{"put", "send"}}));
     CHECK_MENTIONS(support::message_of<semper::model_error>(

@@ -49,7 +49,7 @@ struct arbiter {
 
 auto semaphore() { return handshake({act::enter, act::leave}, interleave(2, named("p", worker{})), arbiter{}); }
 
-/// A counter whose names are all made at run time. Action 0 is `up`, 1 is `go down`, and 2 is silent.
+/// A counter whose names are all made at run time. Action 0 is `up`, and 1 is `go down`.
 struct dial {
     struct state {
         unsigned char at = 0;
@@ -61,7 +61,8 @@ struct dial {
     public:
         facts() {
             own_.add("at", at_, offsetof(dial::state, at));
-            own_.add_computed<dial::state>("twice", [](const dial::state& s) { return 2 * s.turns; });
+            own_.add_indirect("turns", semper::detail::schema_of<int>(),
+                              [](const void* s) { return &static_cast<const dial::state*>(s)->turns; });
             whole_.add("dial", own_, 0);
             components = {"dial"};
             action_names = {"up", "go down", "high"};
@@ -152,7 +153,7 @@ TEST_CASE("text names a component's locations, fields and actions") {
 }
 
 TEST_CASE("a description's names work alone, and in a composition") {
-    CHECK(check(dial{}, "G (dial.odd <-> dial.twice == 2) && G (state.dial.high -> turned && enabled(\"go down\"))"));
+    CHECK(check(dial{}, "G (dial.odd <-> dial.turns == 1) && G (state.dial.high -> turned && enabled(\"go down\"))"));
     CHECK(check(dial{}, "G (does(up) -> X state.up) && G (dial.up <-> dial.low)"));
     CHECK_MENTIONS(complaint(dial{}, "G up"), "`state.up` for the label; write `does(up)` for the action");
     CHECK_MENTIONS(complaint(dial{}, "G dial.high"), "`dial.high` has two meanings");
@@ -161,7 +162,7 @@ TEST_CASE("a description's names work alone, and in a composition") {
     CHECK_MENTIONS(complaint(dial{}, "G does(\"go dwn\")"), "did you mean `go down`?");
 
     const auto both = handshake("up", named("left", dial{}), named("right", dial{}));
-    CHECK(check(both, "G (left.odd <-> right.twice == 2) && G (left.low || right.turned)"));
+    CHECK(check(both, "G (left.odd <-> right.turns == 1) && G (left.low || right.turned)"));
     CHECK_MENTIONS(printed(check(both, "G left.low")), "left, right: up");
 }
 

@@ -8,7 +8,6 @@
 //     user.add("at", at, offsetof(process, at));
 //     user.flatten(schema_of<locals>(), offsetof(process, variables));    // user[0].credit
 //     whole.add("user", users, offsetof(state, users));
-//     whole.add_computed<state>("total", [](const state& s) { return s.total(); });
 #pragma once
 
 #include <semper/core/base.hpp>
@@ -16,10 +15,8 @@
 #include <semper/core/schema_of.hpp>
 
 #include <functional>
-#include <memory>
 #include <span>
 #include <string>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -29,21 +26,6 @@ namespace semper::detail {
 using part_getter = std::function<const void*(const void*)>;
 /// Appends the text of the value at an address.
 using value_writer = std::function<void(const void*, std::string&)>;
-
-/// Gives a computed value an address, which is good until this thread has kept 1,024 more.
-template <class T>
-const void* keep_awhile(T value) {
-    constexpr std::size_t count = 1024;
-    thread_local std::size_t next = 0;
-    next = (next + 1) % count;
-    if constexpr (std::is_scalar_v<T>) {
-        thread_local T kept[count];
-        return &(kept[next] = value);
-    } else {
-        thread_local std::unique_ptr<T> kept[count];
-        return (kept[next] = std::make_unique<T>(std::move(value))).get();
-    }
-}
 
 /// A record with named fields. With empty names it is a tuple, which suits copies whose schemas differ.
 /// Like the others here it is a template only so that a program without it does not compile it.
@@ -60,15 +42,6 @@ public:
     /// A field that lies elsewhere, as behind a pointer. What `get` gives must live as long as the record's value.
     SEMPER_COLD void add_indirect(std::string name, const schema& type, Getter get) {
         put({std::move(name), &type, 0, nullptr, 0, std::move(get)});
-    }
-
-    /// A field that `compute(const Record&)` works out whenever it is read. A record may have 256 of them.
-    template <class Record, class Compute>
-    void add_computed(std::string name, Compute compute) {
-        using result = std::remove_cvref_t<std::invoke_result_t<const Compute&, const Record&>>;
-        add_indirect(std::move(name), schema_of<result>(), [compute = std::move(compute)](const void* record) {
-            return detail::keep_awhile<result>(std::invoke(compute, *static_cast<const Record*>(record)));
-        });
     }
 
     /// Takes over the fields that the record `nested` has now. It lies `offset` bytes into this one.

@@ -70,7 +70,7 @@ private:
     };
 
     SEMPER_COLD rewritten from(const node_ptr& f) {
-        const rewritten r = at(f);
+        rewritten r = at(f);
         if (f->what > op::next || f->what < op::atom) return r;
         return {shown_as(f, make_node(r.end ? op::weak_until : op::until, unseen_, here(f, r, false))), r.end};
     }
@@ -174,9 +174,9 @@ struct observed_expression : formula_expression {
 /// The formula, or its text, as a statement about the observable actions of a run. Silent steps are skipped, and a
 /// run that stays silent for ever counts as one that ends.
 template <class P>
-    requires detail::expression<P> || std::convertible_to<P, std::string_view>
-[[nodiscard]] auto observed(P property) {
-    if constexpr (detail::expression<P>) return detail::observed_expression<P>{{}, std::move(property)};
+    requires detail::expression<P> || std::convertible_to<const P&, std::string_view>
+[[nodiscard]] auto observed(const P& property) {
+    if constexpr (detail::expression<P>) return detail::observed_expression<P>{{}, property};
     else return detail::observed_expression<detail::built_expression>{{}, semper::parse(property)};
 }
 

@@ -115,7 +115,8 @@ public:
             if (number == none) return base::step_alone(step, leader, taken, effect);
             if ((possible >> number % 64 & 1) == 0) return;
             held.number = number;
-            const auto kept = taken;  // so that only this branch needs them in memory
+            // Copies, so that only this branch needs them in memory.
+            const auto kept = taken;  // NOLINT(performance-unnecessary-copy-initialization)
             const auto edit = effect;
             gather(held, offer_of(nullptr, leader, kept, edit, sorter_->rule.value(kept)), all.size());
         });
@@ -207,8 +208,8 @@ private:
 
     template <class Step>
     static void conclude(meeting& held, const handshake_offer& last) {
-        Step& step = *static_cast<Step*>(const_cast<void*>(held.step));
-        action joint = Parts::template first_share<action>(last.part, last.action);
+        auto& step = const_cast<Step&>(*static_cast<const Step*>(held.step));
+        auto joint = Parts::template first_share<action>(last.part, last.action);
         bool is_cut = last.effect == nullptr;
         for (const handshake_offer* each = last.earlier; each != nullptr; each = each->earlier) {
             is_cut = is_cut || each->effect == nullptr;
@@ -247,24 +248,24 @@ auto make_handshake(P predicate, Parts parts) {
 /// All the models take the actions in `shared` together: a list of names, enumerators or numbers, or a predicate.
 template <class Shared = detail::action_words, class First, class Second, class... More>
     requires(!std::integral<First>)
-[[nodiscard]] auto handshake(Shared shared, First first, Second second, More... more) {
+[[nodiscard]] auto handshake(const Shared& shared, First first, Second second, More... more) {
     if constexpr (detail::require_parts<First, Second, More...>())
-        return detail::make_handshake(std::move(shared), detail::mixed_parts<First, Second, More...>(
-                                                             std::move(first), std::move(second), std::move(more)...));
+        return detail::make_handshake(shared, detail::mixed_parts<First, Second, More...>(
+                                                  std::move(first), std::move(second), std::move(more)...));
 }
 
 /// Among `Count` copies of a model, or of what `source(int index)` makes.
 template <std::size_t Count, class Shared = detail::action_words, class Source>
-[[nodiscard]] auto handshake(Shared shared, Source source) {
+[[nodiscard]] auto handshake(const Shared& shared, Source source) {
     if constexpr (detail::require_copies<Source, Count>())
-        return detail::make_handshake(std::move(shared), detail::copies_from<Source, Count>(Count, std::move(source)));
+        return detail::make_handshake(shared, detail::copies_from<Source, Count>(Count, std::move(source)));
 }
 
 /// The same for a number that is known only at run time.
 template <class Shared = detail::action_words, class Source>
-[[nodiscard]] auto handshake(Shared shared, std::integral auto count, Source source) {
+[[nodiscard]] auto handshake(const Shared& shared, std::integral auto count, Source source) {
     if constexpr (detail::require_copies<Source>())
-        return detail::make_handshake(std::move(shared), detail::copies_from<Source, 0>(count, std::move(source)));
+        return detail::make_handshake(shared, detail::copies_from<Source, 0>(count, std::move(source)));
 }
 
 }  // namespace semper

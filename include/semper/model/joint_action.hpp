@@ -10,7 +10,6 @@
 #include <memory>
 #include <optional>
 #include <type_traits>
-#include <variant>
 #include <vector>
 
 namespace semper::detail {
@@ -112,6 +111,13 @@ const void* share_in(const void* joint, std::size_t part) {
     return found;
 }
 
+/// Needs no <variant>, which a program that has one has included.
+template <std::size_t I = 0, template <class...> class Variant, class... T>
+SEMPER_INLINE void visit_held(const auto& f, const Variant<T...>& value) {
+    if (value.index() == I) f(get<I>(value));
+    else if constexpr (I + 1 < sizeof...(T)) detail::visit_held<I + 1>(f, value);
+}
+
 /// A value on which the parts of a handshake must agree, or nothing.
 struct agreed_value {
     struct kind {
@@ -137,10 +143,11 @@ struct descent {
             else return false;
         }();
     };
-    template <class... T>
-    struct reaches<std::variant<T...>> {
+    template <template <class...> class Variant, class... T>
+        requires(form_of<Variant<T...>> == type_form::variant)
+    struct reaches<Variant<T...>> {
         static constexpr bool value = [] {
-            if constexpr (Pick::template takes<std::variant<T...>>) return true;
+            if constexpr (Pick::template takes<Variant<T...>>) return true;
             else return (reaches<T>::value || ...);
         }();
     };
@@ -158,7 +165,7 @@ struct descent {
         } else if constexpr (reaches<T>::value && is_joint_action<T>) {
             shares<T>::any(action, [&](auto /*part*/, const auto& inner) { return look(inner); });
         } else if constexpr (reaches<T>::value) {
-            std::visit(look, action);
+            detail::visit_held(look, action);
         }
         return found;
     }
@@ -200,7 +207,7 @@ SEMPER_INLINE agreed_value data_of(const Action& action) {
                 return found.address != nullptr;
             });
     } else if constexpr (pick_data::takes<Action>) {
-        std::visit(
+        detail::visit_held(
             [&]<class T>(const T& held) {
                 if constexpr (pick_data::takes<T>) found = detail::data_of(held);
                 else if constexpr (!std::is_enum_v<T> && !std::is_empty_v<T>)

@@ -121,6 +121,7 @@ public:
         const auto lists = std::apply([](const auto&... each) { return std::tuple(initial_list(each)...); }, models_);
         std::apply([&](const auto&... list) { ((total = more_combinations(total, list.size())), ...); }, lists);
         std::vector<state> all;
+        all.reserve(total);
         for (std::size_t i = 0; i < total; ++i) all.push_back(choose<0>(lists, i));
         return all;
     }
@@ -211,6 +212,7 @@ public:
     [[nodiscard]] std::vector<state> initial() const {
         std::size_t total = 1;
         std::vector<std::vector<boxed_value<own_state>>> lists;
+        lists.reserve(models_.size());
         for (const Model& each : models_) lists.push_back(detail::initial_list(each));
         for (std::size_t i = 0; i < size(); ++i) total = more_combinations(total, lists[i & mask_].size());
         std::vector<state> all;
