@@ -12,12 +12,14 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
-#include <semper/core/interner.hpp>
 #include <semper/search/move_graph.hpp>
+#include <semper/search/signature_table.hpp>
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <span>
+#include <utility>
 #include <vector>
 
 namespace semper::detail {
@@ -28,7 +30,7 @@ public:
     SEMPER_COLD partition(const move_graph& of, bool branching)
         : graph_(of), payer_(of.payer()), branching_(branching), block_of_(payer_, of.size(), 0),
           group_of_(payer_, of.size(), clean), members_(payer_), blocks_(payer_), groups_(payer_), dirty_(payer_),
-          moved_(payer_), touched_(payer_), signature_(payer_), in_starts_(payer_), in_moves_(payer_) {
+          moved_(payer_), touched_(payer_), known_(payer_), in_starts_(payer_), in_moves_(payer_) {
         for (u32 level = 0; level < levels; ++level) waiting_.emplace_back(payer_);
         for (u32 node = 0; node < of.size(); ++node) members_.push_back(node);
         blocks_.push_back({0, of.size(), of.size()});
@@ -124,42 +126,61 @@ private:
     }
 
     SEMPER_SHARED void form_groups() {
-        interner<u64> known(payer_);
+        known_.restart(dirty_.size());
         groups_.resize(1);
         touched_.clear();
-        for (const u64 each : dirty_) {
-            const auto node = static_cast<u32>(each);
-            const u32 home = block_of_[node];
-            signature_.resize(1 + graph_[node].size());
-            u64* next = signature_.data();
-            *next++ = make_move(home, graph_.colours[node]);
-            for (const u64 move : graph_[node]) {
-                const u32 target = block_of_[move_target(move)];
-                const bool is_inert = branching_ && move_letter(move) == letters::silent && target == home;
-                *next++ =
-                    is_inert ? make_move(inert, group_of_[move_target(move)]) : make_move(move_letter(move), target);
-            }
-            sort_distinct(signature_, 1);
-            u32 number = inherited(known);
-            if (number == clean) number = known.intern(signature_) + 1;
-            if (number == groups_.size()) groups_.push_back({home, 0});
-            group_of_[node] = number;
-            block& counts = blocks_[home];
-            if (counts.dirty++ == 0) touched_.push_back(home);
-            if (++groups_[number].size > (counts.largest == clean ? 0 : groups_[counts.largest].size))
-                counts.largest = number;
-            payer_.spend(signature_.size());
+        for (std::size_t next = 0; next < dirty_.size();) {
+            const u64* const nodes = dirty_.data() + next;
+            while (next < dirty_.size() && known_.waiting() < signature_table::batch_size &&
+                   sign(static_cast<u32>(dirty_[next])))
+                ++next;
+            payer_.spend(known_.batch.size());
+            known_.drain([&](std::size_t i, std::span<const u64> signature) {
+                const u32 shared = inherited(signature);
+                join(static_cast<u32>(nodes[i]), shared != clean ? shared : known_.number(i, signature));
+            });
         }
     }
 
-    /// The group of the last inert successor, if its signature has all the rest of `signature_`.
-    SEMPER_INLINE u32 inherited(const interner<u64>& known) {
-        const u64 last = signature_.back();
+    /// Submits a node's signature. False if that must wait, as an inert successor is in the batch.
+    SEMPER_INLINE bool sign(u32 node) {
+        const u32 home = block_of_[node];
+        const std::size_t first = known_.batch.size();
+        known_.batch.resize(first + 1 + graph_[node].size());
+        u64* next = known_.batch.data() + first;
+        *next++ = make_move(home, graph_.colours[node]);
+        for (const u64 move : graph_[node]) {
+            const u32 target = block_of_[move_target(move)];
+            if (!branching_ || move_letter(move) != letters::silent || target != home) {
+                *next++ = make_move(move_letter(move), target);
+            } else if (group_of_[move_target(move)] != pending) {
+                *next++ = make_move(inert, group_of_[move_target(move)]);
+            } else {
+                known_.batch.resize(first);
+                return false;
+            }
+        }
+        sort_distinct(known_.batch, first + 1);
+        known_.submit();
+        return true;
+    }
+
+    /// The group of the last inert successor, if its signature has all the rest of this one.
+    [[nodiscard]] SEMPER_INLINE u32 inherited(std::span<const u64> signature) const {
+        const u64 last = signature.back();
         if (move_letter(last) != inert || move_target(last) == clean) return clean;
-        const std::span<const u64> larger = known[move_target(last) - 1];
-        for (std::size_t i = 1; i + 1 < signature_.size(); ++i)
-            if (!std::binary_search(larger.begin() + 1, larger.end(), signature_[i])) return clean;
+        const std::span<const u64> larger = known_[move_target(last)];
+        for (std::size_t i = 1; i + 1 < signature.size(); ++i)
+            if (!std::binary_search(larger.begin() + 1, larger.end(), signature[i])) return clean;
         return move_target(last);
+    }
+
+    SEMPER_INLINE void join(u32 node, u32 number) {
+        block& home = blocks_[block_of_[node]];
+        if (number == groups_.size()) groups_.push_back({block_of_[node], 0});
+        group_of_[node] = number;
+        if (home.dirty++ == 0) touched_.push_back(block_of_[node]);
+        if (++groups_[number].size > (home.largest == clean ? 0 : groups_[home.largest].size)) home.largest = number;
     }
 
     /// The block for `size` nodes that leave `parent`.
@@ -214,7 +235,7 @@ private:
     std::vector<buffer<u32>> waiting_;  // dirty nodes, at their block's level or below
     buffer<u64> dirty_;
     buffer<u32> moved_, touched_;
-    buffer<u64> signature_;
+    signature_table known_;
     buffer<u32> in_starts_, in_moves_;  // twice the source, plus 1 if the move is silent
 };
 
