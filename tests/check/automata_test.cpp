@@ -205,6 +205,25 @@ TEST_CASE("a generalised automaton is written with typed labels and text") {
     CHECK_HOLDS(shop{}, semper::bad_runs(bad.edge(0, "refund", 0, {2})));
 }
 
+TEST_CASE("a program graph's names work in automata, and in their product") {
+    enum class at { shut, open };
+    enum class act { push, pull };
+    struct counter {
+        bool used = false;
+    };
+    semper::program_graph<at, act, counter> gate{"gate", at::shut};
+    gate.edge(at::shut, act::push, at::open);
+    gate.edge(at::open, act::pull, at::shut).then([](counter& c) { c.used = true; });
+    auto model = semper::unfold(gate);
+    const semper::formula<decltype(model)> f = leads_to(gate.in(at::open), !gate.in(at::open));
+    CHECK(semper::is_liveness(f));
+    CHECK_HOLDS(model, semper::decompose(f).liveness);
+
+    semper::nfa pulled;
+    pulled.initial(0).edge(0, "gate.shut", 0).edge(0, "pull", 1).accepting(1);
+    CHECK_HOLDS(semper::product(model, pulled), "G (pull -> X (accepting && system.gate.used))");
+}
+
 TEST_CASE("one predicate still guards the next in a formula's automata") {
     const auto filled = semper::prop([](const shop::state& s) { return !s.cart.empty(); });
     const auto lucky = semper::prop([](const shop::state& s) { return s.cart.at(0) == 7; });

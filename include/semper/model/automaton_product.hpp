@@ -1,18 +1,18 @@
 // A model with an automaton that reads its runs, as a model again.
-//
-// Several acceptance sets become one by a counter that waits for each in turn: see Baier and Katoen, "Principles of
-// Model Checking" (2008), section 4.3.4.
 #pragma once
 
 #include <semper/core/base.hpp>
 #include <semper/core/description.hpp>
 #include <semper/core/model.hpp>
+#include <semper/core/runtime_schema.hpp>
 #include <semper/logic/automata.hpp>
 #include <semper/logic/automaton_table.hpp>
-#include <semper/logic/circuit.hpp>
+#include <semper/logic/table_runner.hpp>
 #include <semper/model/relay.hpp>
 
+#include <memory>
 #include <optional>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -20,82 +20,54 @@
 namespace semper {
 namespace detail {
 
-/// A state of a model, the actions that it offers, and the one taken, or null.
-struct letter_view {
-    const void* state;
-    std::vector<const void*> offered;
-    bool is_deadlock;
-    const void* taken = nullptr;
-
-    [[nodiscard]] SEMPER_SHARED bool satisfies(const node& f) const {
-        if (f.what == op::atom) return passes(*f.atom);
-        if (f.operands.empty()) return f.what == op::deadlock ? is_deadlock : f.what == op::top;
-        const bool first = satisfies(*f.operands[0]);
-        if (f.what == op::negation) return !first;
-        if (f.what == op::implication) return !first || satisfies(*f.operands[1]);
-        if (f.what == op::equivalence) return first == satisfies(*f.operands[1]);
-        bool value = first;
-        for (std::size_t i = 1; i < f.operands.size() && value == (f.what == op::conjunction); ++i)
-            value = satisfies(*f.operands[i]);
-        return value;
-    }
-
-    [[nodiscard]] bool passes(const atom& test) const {
-        if (test.about == atom::kind::state) return test.test(state, 0, 1) != 0;
-        if (test.about == atom::kind::action) return taken != nullptr && test.test(taken, 0, 1) != 0;
-        bool found = false;
-        for (const void* action : offered) found = found || test.test(action, 0, 1) != 0;
-        return found;
-    }
-};
-
-/// The automaton's side of a product.
-class table_runner {
+/// Keeps the names that a model gives to its states and actions.
+template <class State, class Action>
+class automaton_product_description final : public description {
 public:
-    struct place {
-        int state, awaited;
-        bool accepting;
-    };
-
-    SEMPER_COLD table_runner(automaton_table table, const model_schemas& model)
-        : table_(std::move(table)), leaving_(table_.size()) {
-        table_.bind(model);
-        for (u32 e = 0; e < table_.edges.size(); ++e) leaving_[table_.edges[e].source].push_back(e);
+    explicit automaton_product_description(std::shared_ptr<const description> inner)
+        : inner_(std::move(inner)), action_(inner_->action()) {
+        add<&State::system>("system", inner_->state());
+        add<&State::automaton>("automaton", schema_of<int>());
+        add<&State::awaited>("awaited", schema_of<int>());
+        add<&State::accepting>("accepting", schema_of<bool>());
+        action_names = inner_->action_names;
     }
 
-    [[nodiscard]] SEMPER_COLD std::vector<place> initial() const {
-        std::vector<place> all;
-        all.reserve(table_.initial.size());
-        for (const u32 q : table_.initial)
-            all.push_back({static_cast<int>(q), 0, table_.is_finite && table_.marks[q] != 0});
-        return or_stuck(std::move(all));
+    [[nodiscard]] const schema& state() const override { return state_; }
+    [[nodiscard]] const schema& action() const override { return action_; }
+    [[nodiscard]] bool bears_name(const void* taken, std::size_t number) const override {
+        return action_.size(taken) != 0 && inner_->bears_name(action_.part(taken, 0).address, number);
     }
-
-    [[nodiscard]] SEMPER_SHARED std::vector<place> after(int state, int awaited, const letter_view& letter) const {
-        std::vector<truth> inputs, values(table_.labels.size(), truth::yes);
-        inputs.reserve(table_.inputs.size());
-        for (const automaton_table::input& each : table_.inputs)
-            inputs.push_back(letter.satisfies(*each.test) ? truth::yes : truth::no);
-        for (u32 gate = 1; gate < values.size(); ++gate) table_.labels.evaluate(gate, inputs.data(), values.data());
-        std::vector<place> all;
-        for (const u32 e : leaving_[static_cast<u32>(state)]) {
-            const automaton_table::edge& edge = table_.edges[e];
-            if (circuit::value(edge.label, values.data()) != truth::yes) continue;
-            const u64 owed = table_.pending(edge) & ~low_bits(static_cast<u32>(awaited));
-            if (table_.is_finite) all.push_back({static_cast<int>(edge.target), 0, table_.marks[edge.target] != 0});
-            else all.push_back({static_cast<int>(edge.target), owed == 0 ? 0 : __builtin_ctzll(owed), owed == 0});
-        }
-        return or_stuck(std::move(all));
-    }
+    [[nodiscard]] std::string bound() const override { return inner_->bound(); }
 
 private:
-    static std::vector<place> or_stuck(std::vector<place> all) {
-        if (all.empty()) all.push_back({-1, 0, false});
-        return all;
+    class action_schema final : public schema {
+    public:
+        explicit action_schema(const schema& content) : schema(value_kind::optional), content_(content) {}
+
+        [[nodiscard]] std::size_t child_count() const override { return 1; }
+        [[nodiscard]] const schema& child(std::size_t /*index*/) const override { return content_; }
+        [[nodiscard]] std::size_t size(const void* address) const override {
+            return static_cast<const Action*>(address)->has_value() ? 1 : 0;
+        }
+        [[nodiscard]] value_ref part(const void* address, std::size_t /*index*/) const override {
+            return {&content_, std::addressof(**static_cast<const Action*>(address))};
+        }
+
+    private:
+        const schema& content_;
+    };
+
+    template <auto Member>
+    void add(const char* field, const schema& type) {
+        state_.add_indirect(field, type, [](const void* whole) -> const void* {
+            return std::addressof(static_cast<const State*>(whole)->*Member);
+        });
     }
 
-    automaton_table table_;
-    std::vector<std::vector<u32>> leaving_;
+    std::shared_ptr<const description> inner_;
+    record_schema state_;
+    action_schema action_;
 };
 
 }  // namespace detail
@@ -116,7 +88,16 @@ public:
     static constexpr bool cuts_transitions = detail::has_cuts<Model>;
 
     automaton_product(Model system, const detail::automaton_table& table)
-        : system_(std::move(system)), schemas_(detail::schemas_of(system_)), runner_(table, schemas_) {}
+        : system_(std::move(system)), schemas_(detail::schemas_of(system_)), runner_(table, schemas_) {
+        if constexpr (detail::has_description<Model>)
+            description_ = std::make_shared<detail::automaton_product_description<state, action>>(schemas_.more);
+    }
+
+    std::shared_ptr<const detail::description> describe() const
+        requires detail::has_description<Model>
+    {
+        return description_;
+    }
 
     std::vector<state> initial() const {
         std::vector<state> all;
@@ -169,6 +150,7 @@ private:
     Model system_;
     detail::model_schemas schemas_;  // the automaton's atoms may refer to them
     detail::table_runner runner_;
+    std::shared_ptr<const detail::description> description_;
 };
 
 /// `system` with an `nfa` or a `buchi` that reads its runs.
