@@ -69,7 +69,7 @@ int main() {
                    crowded && crowded.trace->actions.size() == 3;
     }
 
-    const auto in_order = semper::check(system, "!coffee W enter");
+    const auto in_order = semper::check(system, semper::observed("!coffee W enter"));
     const auto solvent = semper::check(system, "A[] not (user[0].has_coffee and machine.credit < 0)");
     const auto* const paid = "G (coffee -> machine.credit >= 150)";
     const auto free_coffee = semper::check(semper::compose(coffee_machine(300, true), user), paid);

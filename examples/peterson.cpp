@@ -28,10 +28,8 @@ int main() {
     const auto system = semper::compose(process).domain(&memory::turn, {0, 1});
 
     const auto exclusion = semper::check(system, always(!(process[0].in(at::critical) && process[1].in(at::critical))));
-    const auto no_starvation =
-        semper::check(system, semper::for_all({0, 1}, [&](int i) {
-                          return leads_to(process[i].in(at::waiting), process[i].in(at::critical));
-                      }));
+    const auto is_served = [&](int i) { return leads_to(process[i].in(at::waiting), process[i].in(at::critical)); };
+    const auto no_starvation = semper::check(system, is_served(0) && is_served(1));
     std::cout << exclusion << no_starvation;
     return exclusion && no_starvation && exclusion.stats.states == 10 && exclusion.stats.transitions == 16 ? 0 : 1;
 }
