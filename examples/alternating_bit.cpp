@@ -18,10 +18,10 @@ struct memory {
     frame last;
 };
 
-act accept(int value) { return value == 0 ? act::accept0 : act::accept1; }
-act deliver(int value) { return value == 0 ? act::deliver0 : act::deliver1; }
+static act accept(int value) { return value == 0 ? act::accept0 : act::accept1; }
+static act deliver(int value) { return value == 0 ? act::deliver0 : act::deliver1; }
 
-auto protocol() {
+static auto protocol() {
     semper::program_graph<at, act, memory, wires> sender{"sender", at::idle}, receiver{"receiver", at::idle};
     for (const int value : {0, 1}) {
         sender.edge(at::idle, accept(value), at::sending).then([=](memory& my) { my.last = {!my.last.bit, value}; });
@@ -44,7 +44,7 @@ auto protocol() {
     return semper::compose(sender, receiver);
 }
 
-auto one_place_buffer() {
+static auto one_place_buffer() {
     constexpr int empty = -1;
     semper::transition_system<int, act> buffer{empty};
     for (const int value : {0, 1}) buffer.edge(empty, accept(value), value).edge(value, deliver(value), empty);

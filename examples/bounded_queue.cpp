@@ -15,7 +15,7 @@ struct queue {
 constexpr int capacity = 1;
 
 /// For ever: lock; while (!can) wait; push or pop; notify; unlock.
-auto worker(const char* name, act work, bool notifies_all) {
+static auto worker(const char* name, act work, bool notifies_all) {
     const int change = work == act::push ? 1 : -1;
     const auto can = [=](const queue& q) { return q.size + change >= 0 && q.size + change <= capacity; };
 
@@ -29,7 +29,7 @@ auto worker(const char* name, act work, bool notifies_all) {
     return thread;
 }
 
-auto bounded_queue(bool notifies_all) {
+static auto bounded_queue(bool notifies_all) {
     return semper::compose(semper::copies<2>(worker("producer", act::push, notifies_all)),
                            semper::copies<2>(worker("consumer", act::pop, notifies_all)));
 }

@@ -21,9 +21,9 @@ struct memory {
     int term = 0;
 };
 
-auto inbox(int node) { return semper::element(&network::inbox, node); }
+static auto inbox(int node) { return semper::element(&network::inbox, node); }
 
-auto elector(int me, bool counts_old_votes) {
+static auto elector(int me, bool counts_old_votes) {
     const std::array peers{(me + 1) % nodes, (me + 2) % nodes};
     const auto says = [=](kind what) { return [=](const memory& my) { return message{what, my.term, me}; }; };
     const auto is_news = [](const memory& my, const message& m) { return m.what == kind::request && m.term > my.term; };
@@ -49,14 +49,14 @@ auto elector(int me, bool counts_old_votes) {
                 .then([](memory& my, const message& m) { my.term = m.term; })
                 .send(inbox(peer), says(kind::vote));
         node.edge(role, act::ignore, role).receive(inbox(me)).when([=](const memory& my, const message& m) {
-            return !is_news(my, m) && !(role == at::candidate && is_vote(my, m));
+            return !is_news(my, m) && (role != at::candidate || !is_vote(my, m));
         });
         node.final(role);
     }
     return node;
 }
 
-auto cluster(bool counts_old_votes) {
+static auto cluster(bool counts_old_votes) {
     return semper::compose(semper::copies<nodes>([=](int me) { return elector(me, counts_old_votes); }));
 }
 

@@ -13,7 +13,7 @@ struct job {
     int number = 0;
 };
 
-auto pipeline(bool workers_return) {
+static auto pipeline(bool workers_return) {
     semper::program_graph<at, act, job, pipes> producer{"producer", at::ready}, worker{"worker", at::ready};
     producer.edge(at::ready, at::ready)
         .when([](const job& last) { return last.number < 3; })

@@ -3,8 +3,8 @@
 
 #include <semper/core/errors.hpp>
 #include <semper/model/compose.hpp>
-#include <semper/run/crew.hpp>
 #include <semper/run/execute_result.hpp>
+#include <semper/run/executor.hpp>
 #include <semper/semper.hpp>
 
 #include <cmath>
@@ -38,7 +38,7 @@ SEMPER_COLD inline void settle_error(const std::exception_ptr& error, execute_ou
 }
 
 template <class Model>
-execute_result<Model> execute_with(const Model& system, const execute_options& limits, crew_rim rim) {
+execute_result<Model> execute_with(const Model& system, const execute_options& limits, executor_rim rim) {
     using state = typename Model::state;
     if (std::isnan(limits.timeout.count())) throw std::invalid_argument("semper: the timeout is not a number");
     const std::vector<state> starts = system.initial();
@@ -46,7 +46,7 @@ execute_result<Model> execute_with(const Model& system, const execute_options& l
     rim.copy = [](const void* from) -> std::shared_ptr<void> {
         return std::make_shared<state>(*static_cast<const state*>(from));
     };
-    crew threads(system.wires(), limits, rim);
+    executor threads(system.wires(), limits, rim);
     const std::size_t start = threads.lots().below(starts.size());
     threads.run({0, start, {}, rim.copy(&starts[start])});
 

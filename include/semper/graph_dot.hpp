@@ -1,7 +1,8 @@
-// Pictures of state graphs and counterexamples, as DOT text for Graphviz.
+// Pictures of program graphs, state graphs and counterexamples, as DOT text for Graphviz.
 #pragma once
 
 #include <semper/check/explored_graph.hpp>
+#include <semper/io/program_dot.hpp>
 #include <semper/io/state_dot.hpp>
 #include <semper/semper.hpp>
 

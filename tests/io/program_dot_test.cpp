@@ -1,6 +1,6 @@
 #include "support/printed.hpp"
 
-#include <semper/io/program_dot.hpp>
+#include <semper/graph_dot.hpp>
 
 #include <doctest/doctest.h>
 
@@ -31,7 +31,7 @@ graph clerk() {
     });
     for (const int i : {0, 1}) made.edge(at::idle, at::busy).receive(semper::element(&shop::tray, i)).lock(&shop::till);
     made.edge(at::idle, at::busy).optional();
-    made.edge(at::busy, "say \"hi\" \\N", at::idle);
+    made.edge(at::busy, R"(say "hi" \N)", at::idle);
     return made.final(at::busy);
 }
 

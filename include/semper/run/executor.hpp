@@ -34,15 +34,15 @@ struct done_step {
 };
 
 /// What needs the model's types.
-struct crew_rim {
+struct executor_rim {
     std::shared_ptr<void> (*copy)(const void* state) = nullptr;
     void (*tell)(const void* listener, std::string_view process, const done_step& step) = nullptr;
     const void* listener = nullptr;
 };
 
-class crew {
+class executor {
 public:
-    crew(const wiring& wires, const execute_options& limits, const crew_rim& rim)
+    executor(const wiring& wires, const execute_options& limits, const executor_rim& rim)
         : wires_(wires), limits_(limits), rim_(rim), workers_(wires.processes.size() + 1) {}
 
     random_source& lots() { return lots_; }
@@ -233,7 +233,7 @@ private:
 
     const wiring& wires_;
     const execute_options& limits_;
-    crew_rim rim_;
+    executor_rim rim_;
     clock::time_point deadline_ = deadline_after(limits_.timeout);
     random_source lots_{limits_.seed};
     std::mutex mutex_;
