@@ -192,7 +192,8 @@ TEST_CASE("Mealy and Moore machines convert to each other") {
         for (int s = 0; expected && word.size() < 6;) {
             word.push_back(roll.below(2));
             expected->push_back(output[s][word.back()]);
-            if ((s = next[s][word.back()]) < 0) expected.reset();
+            s = next[s][word.back()];
+            if (s < 0) expected.reset();
         }
         CHECK(machine.run(word) == expected);
         CHECK(back.run(word) == expected);

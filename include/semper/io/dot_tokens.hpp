@@ -4,12 +4,14 @@
 #include <semper/core/base.hpp>
 #include <semper/core/errors.hpp>
 #include <semper/core/text.hpp>
+#include <semper/model/value_table.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace semper::detail {
 
@@ -75,7 +77,7 @@ public:
 
     [[noreturn]] SEMPER_COLD void expected(std::string_view what) const {
         if (next.kind == dot_token::form::end) fail(next.position, {"expected ", what, ", but the text ends"});
-        fail(next.position, {"expected ", what, ", but found `", std::string_view(next.text).substr(0, 60), "`"});
+        fail(next.position, {"expected ", what, ", but found ", text_of(next.text)});
     }
 
 private:

@@ -128,7 +128,7 @@ template <class State, class Input, class Output>
 [[nodiscard]] std::string mealy_to_dot(const mealy<State, Input, Output>& machine, options limits = {}) {
     limits.max_depth = unlimited;
     detail::value_table<State> states;
-    for (const State& each : semper::reachable_states(machine, limits)) states.add(each);
+    for (const auto& each : semper::reachable_states(machine, limits)) states.add(each);
     std::string out = "digraph mealy {\n  __start0 [label=\"\", shape=none];\n  __start0 -> s0;\n";
     for (detail::u32 i = 0; i < states.size(); ++i) {
         detail::append(out, {"  s", i, " [label=", detail::dot_quoted(detail::symbol_text(states[i])), "];\n"});

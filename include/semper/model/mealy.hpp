@@ -160,7 +160,7 @@ template <class State, class Input, class Output>
             if (!next) return std::nullopt;
             return std::pair<State, Output>(*next, from.output(*next));
         });
-    made.adopt_labels(from.machine(), [](const State& s) -> const State& { return s; });
+    made.adopt_labels(from.machine(), std::identity{});
     return made;
 }
 

@@ -14,6 +14,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <new>
 #include <optional>
 #include <string>
 #include <utility>
@@ -69,6 +70,8 @@ public:
         try {
             judge_.start();
             if (!drive(next, so_far)) return so_far;
+        } catch (const std::bad_alloc&) {
+            throw;
         } catch (const std::exception& error) {
             throw model_error(concat({"semper: the specification is broken: ", error.what(),
                                       "\nThis happened after the inputs ", detail::text_of(so_far.inputs)}));
@@ -103,7 +106,7 @@ public:
         } catch (const limit_reached& reached) {
             if (!result.failure) result.reason = tests_cut_by(reached.which);
         }
-        if (result && steps == 0 && !(sees_start && count > 0))
+        if (result && steps == 0 && (!sees_start || count == 0))
             refuse_argument({"these tests give no input at all, so they could not fail"});
         return result;
     }
