@@ -7,18 +7,27 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace {
 
-/// Anybody may move. It counts the moves of worker 0, modulo 4.
+/// Anybody may move. It counts the moves of worker 0, modulo 8.
 struct foreman {
     using state = std::size_t;
     using action = std::size_t;
 
     state initial() const { return 0; }
     void successors(state s, auto&& step) const {
-        for (std::size_t i = 0; i < workers; ++i) step(i, i == 0 ? (s + 1) % 4 : s);
+        for (std::size_t i = 0; i < workers; ++i) step(i, i == 0 ? (s + 1) % 8 : s);
     }
+};
+
+struct toggle {
+    using state = bool;
+    using action = bool;
+
+    state initial() const { return false; }
+    void successors(state s, auto&& step) const { step(true, !s); }
 };
 
 /// Counts down, and so takes a round of refinement for each state. With `jumps`, a first step may go to any count.
@@ -65,12 +74,16 @@ int main() {
     rows.row("explore", [&] { return semper::explore(shop).complete; });
     rows.row("finite traces", [&] { return bool(semper::refines(shop, foreman{})); });
     rows.row("infinite traces", [&] { return bool(semper::refines(shop, foreman{}, semper::trace_kind::infinite)); });
+    const auto odd =
+        std::pair{[](const workshop<>::state& s) { return s.finished == 1; }, [](bool high) { return high; }};
+    rows.row("over changes of an atom",
+             [&] { return bool(semper::refines(shop, toggle{}, semper::over_changes(odd))); });
 
-    time_quotient("Workshop", shop);
     time_quotient("Dials, 100,000 states", dials{1});
     time_quotient("Dials, 1,000,000 states", dials{10});
     time_quotient("Chain, 100,000 states", countdown{100'000});
     time_quotient("Chain, 1,000,000 states", countdown{1'000'000});
     time_quotient("Chain with jumps, 100,000 states", countdown{100'000, true});
     time_quotient("Chain with jumps, 1,000,000 states", countdown{1'000'000, true});
+    time_quotient("Workshop", shop);
 }

@@ -70,6 +70,19 @@ struct ambiguous {
     }
 };
 
+struct wordy {
+    using state = int;
+    using action = std::vector<int>;
+    int middle;
+
+    state initial() const { return 0; }
+    void successors(state, auto&& step) const {
+        action long_one(100);
+        long_one[50] = middle;
+        step(long_one, 0);
+    }
+};
+
 struct leaky {
     using state = bool;
     enum class action { send, lose };
@@ -109,6 +122,8 @@ TEST_CASE("actions that print alike are never taken for one") {
     CHECK_VIOLATED(semper::refines(ambiguous{true}, ambiguous{false}));
     CHECK_THROWS_WITH_AS(static_cast<void>(semper::refines(ambiguous{true}, from("(0,go,0)\n"))),
                          Contains("two different actions are both called go"), semper::model_error);
+    CHECK_THROWS_WITH_AS(static_cast<void>(semper::refines(semper::named("a", wordy{1}), wordy{2})),
+                         Contains("does not print in full"), semper::model_error);
 }
 
 TEST_CASE("a silent cycle counts as an end for infinite traces, and is ignored by branching bisimilarity") {

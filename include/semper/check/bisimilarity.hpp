@@ -35,7 +35,7 @@ public:
             }
             append(duel_.text, {"  ", lines_[i], "\n"});
         }
-        for (const int which : {0, 1}) {
+        for (const std::size_t which : {0U, 1U}) {
             if (ways_[which].start == none) continue;
             side& model = *duel_.sides[which];
             duel_.runs[which] = model.record(model.graph().route_along(ways_[which]));
@@ -102,10 +102,10 @@ private:
 
     /// False if it was the last.
     SEMPER_COLD bool play_round() {
-        int mover = 0;
+        std::size_t mover = 0;
         u64 chosen = 0;
         answer reply{{none, none, none, none}, none, none, false, 1};
-        for (int which = 0; which < 2 && reply.count > 0; ++which) {
+        for (std::size_t which = 0; which < 2 && reply.count > 0; ++which) {
             reach_from(at_[1 - which]);
             for (const u64 move : alike_.graph[at_[which]]) {
                 const answer best = best_answer(at_[which], move, reply.lasts);
@@ -116,7 +116,7 @@ private:
                 if (best.count == 0) break;
             }
         }
-        const int other = 1 - mover;
+        const std::size_t other = 1 - mover;
         const u32 letter = move_letter(chosen);
         if (reply.count > 0) {
             reach_from(at_[other]);
@@ -131,14 +131,14 @@ private:
         return reply.count > 0;
     }
 
-    void follow_silently(int which, u32 via) {
+    void follow_silently(std::size_t which, u32 via) {
         buffer<u32> nodes(duel_.payer());
         for (; via != 0; via = reached_[via].parent) nodes.push_back(reached_[via].node);
         while (!nodes.empty()) follow(which, letters::silent, nodes.pop_back());
     }
 
     /// Extends a model's own path by silent steps within its class, and then one with `letter` into that of `target`.
-    SEMPER_COLD void follow(int which, u32 letter, u32 target) {
+    SEMPER_COLD void follow(std::size_t which, u32 letter, u32 target) {
         side& model = *duel_.sides[which];
         const state_graph& graph = model.graph();
         path& way = ways_[which];
@@ -185,7 +185,7 @@ private:
         }
     }
 
-    SEMPER_COLD void describe(int mover, u32 letter, const answer& reply) {
+    SEMPER_COLD void describe(std::size_t mover, u32 letter, const answer& reply) {
         const bool is_first = std::exchange(is_first_, false);
         if (letter == letters::begin && alike_.graph[alike_.root(0)].size() + alike_.graph[alike_.root(1)].size() == 2)
             return;
@@ -201,8 +201,8 @@ private:
 
     duel& duel_;
     const equivalence& alike_;
-    u32 at_[2];  // leaders
-    path ways_[2];
+    std::array<u32, 2> at_;  // leaders
+    std::array<path, 2> ways_;
     buffer<visit> reached_;
     buffer<u8> is_reached_;                   // by node
     std::vector<std::array<u32, 3>> offers_;  // of `reached_`: the letter, the place and the target, sorted

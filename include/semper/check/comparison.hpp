@@ -7,6 +7,8 @@
 #include <semper/check/side.hpp>
 #include <semper/core/base.hpp>
 
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <optional>
 #include <ostream>
@@ -26,7 +28,7 @@ class duel {
 public:
     duel(side& first, side& second, comparison_outcome& result) : sides{&first, &second}, out(result) {}
 
-    side* sides[2];
+    std::array<side*, 2> sides;
     const char* titles[2] = {"the first model", "the second model"};
     std::unique_ptr<recording> runs[2];
     comparison_outcome& out;
@@ -46,7 +48,7 @@ public:
         write_report();
     }
 
-    SEMPER_COLD void show_run(int which, const char* heading) {
+    SEMPER_COLD void show_run(std::size_t which, const char* heading) {
         const recording& run = *runs[which];
         append(text, {heading, " of ", titles[which], ", in ", counted(run.actions.size(), "step"), ":\n"});
         run.append_to(text);
@@ -67,7 +69,7 @@ private:
         report = concat({name_of(out.verdict), ": ", claim});
         for (std::size_t i = 0; i < words().atoms.size(); ++i)
             append(report, {i > 0 ? ", " : ", over ", words().atoms[i]});
-        for (const int which : {0, 1})
+        for (const std::size_t which : {0U, 1U})
             if (const auto& more = sides[which]->schemas.more; more && !more->bound().empty())
                 append(report, {", with ", titles[which], " within the bound ", more->bound()});
         append(report, {"\n", text});

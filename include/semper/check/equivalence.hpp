@@ -52,11 +52,11 @@ public:
 
     /// The lowest node of a node's class. It has no inert move, and so it has every other move of the class.
     [[nodiscard]] SEMPER_INLINE u32 leader(u32 node) const { return lowest_[classes()[node]]; }
-    [[nodiscard]] SEMPER_INLINE u32 leader(int which, u32 state) const {
+    [[nodiscard]] SEMPER_INLINE u32 leader(std::size_t which, u32 state) const {
         const u32 node = firsts_[which] + state;
         return leader(is_branching ? node_of_[node] : node);
     }
-    [[nodiscard]] u32 root(int which) const { return leader(which, firsts_[which + 1] - firsts_[which] - 1); }
+    [[nodiscard]] u32 root(std::size_t which) const { return leader(which, firsts_[which + 1] - firsts_[which] - 1); }
 
 private:
     SEMPER_SHARED void add_side(side& model) {

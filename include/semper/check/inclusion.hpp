@@ -18,7 +18,7 @@ namespace semper::detail {
 /// Whether the traces of one side are traces of the other.
 class inclusion {
 public:
-    SEMPER_COLD inclusion(duel& of, int which, bool infinite)
+    SEMPER_COLD inclusion(duel& of, std::size_t which, bool infinite)
         : duel_(of), which_(which), side_(*of.sides[which]), allowed_(*of.sides[1 - which], infinite),
           sweep_(std::make_unique<inclusion_sweep>(side_, allowed_)) {}
 
@@ -90,7 +90,7 @@ private:
     }
 
     duel& duel_;
-    int which_;
+    std::size_t which_;
     side& side_;
     subsets allowed_;
     std::unique_ptr<inclusion_sweep> sweep_;
@@ -98,7 +98,37 @@ private:
     std::size_t enough_ = 0;
 };
 
-/// With `both_ways` the two searches take turns, so that an endless one cannot hide the other's counterexample.
+using inclusions = std::vector<std::unique_ptr<inclusion>>;
+
+SEMPER_COLD inline void add_up(const inclusions& searches, budget& payer) {
+    statistics& total = payer.stats = {};
+    for (const auto& each : searches) {
+        total.states += std::min(each->stats().states, payer.limits().max_states);
+        total.transitions += each->stats().transitions;
+        total.deadlocks += each->stats().deadlocks;
+        total.depth = std::max(total.depth, each->stats().depth);
+    }
+}
+
+/// The searches take turns, so that an endless one cannot hide another's counterexample. Gives the one that has
+/// found one, or null.
+SEMPER_COLD inline inclusion* run_in_turn(const inclusions& searches, budget& payer) {
+    for (std::size_t more = 4, left = searches.size(); left > 0; more = std::min<std::size_t>(2 * more, 4096))
+        for (const auto& each : searches) {
+            if (each->now == stage::included) continue;
+            try {
+                each->run(more);
+            } catch (...) {
+                add_up(searches, payer);
+                throw;
+            }
+            add_up(searches, payer);
+            if (each->now == stage::refuted) return each.get();
+            if (each->now == stage::included) --left;
+        }
+    return nullptr;
+}
+
 SEMPER_COLD inline void compare_traces(duel& work, bool infinite, bool both_ways) {
     const std::string length =
         concat({infinite ? "infinite" : "finite", work.words().hides_stutter ? " stutter-free" : ""});
@@ -108,36 +138,14 @@ SEMPER_COLD inline void compare_traces(duel& work, bool infinite, bool both_ways
     }
     work.claim = both_ways ? concat({"the two models have the same ", length, " traces"})
                            : concat({"the specification has every ", length, " trace of the implementation"});
-    std::vector<std::unique_ptr<inclusion>> searches;
-    statistics& total = work.payer().stats;
-    const auto count = [&] {
-        total = {};
-        for (const auto& each : searches) {
-            total.states += std::min(each->stats().states, work.payer().limits().max_states);
-            total.transitions += each->stats().transitions;
-            total.deadlocks += each->stats().deadlocks;
-            total.depth = std::max(total.depth, each->stats().depth);
-        }
-    };
     work.conduct([&] {
-        for (int which = 0; which < (both_ways ? 2 : 1); ++which)
+        inclusions searches;
+        for (std::size_t which = 0; which < (both_ways ? 2U : 1U); ++which)
             searches.push_back(std::make_unique<inclusion>(work, which, infinite));
-        for (std::size_t more = 4, left = searches.size(); left > 0; more = std::min<std::size_t>(2 * more, 4096))
-            for (const auto& each : searches) {
-                if (each->now == stage::included) continue;
-                try {
-                    each->run(more);
-                } catch (...) {
-                    count();
-                    throw;
-                }
-                count();
-                if (each->now == stage::refuted) return each->explain();
-                if (each->now == stage::included) --left;
-            }
+        if (inclusion* refuted = run_in_turn(searches, work.payer())) return refuted->explain();
         for (side* each : work.sides) each->guard([&] { each->with.finish_audit(); });
         for (const auto& each : searches) each->warn_of_idleness();
-        total.complete = true;
+        work.payer().stats.complete = true;
         work.out.verdict = verdict::holds;
     });
 }

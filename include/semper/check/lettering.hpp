@@ -19,7 +19,18 @@ namespace semper::detail {
 /// A value as it prints, but a string without its quotes and whole.
 SEMPER_COLD inline std::string bare_text(value_ref value) {
     std::string text;
-    return value.type->append_text(value.address, text) ? text : to_text(value);
+    if (value.type->append_text(value.address, text)) return text;
+    const bool is_wrapped = value.type->kind() == value_kind::optional && value.type->size(value.address) == 1;
+    return is_wrapped ? bare_text(value.type->part(value.address, 0)) : to_text(value);
+}
+
+/// Whether a value holds a class that does not print.
+SEMPER_COLD inline bool has_opaque_part(value_ref value, int depth = 0) {
+    if (std::string text; value.type->append_text(value.address, text)) return false;
+    value_parts parts(value);
+    bool found = value.type->kind() == value_kind::opaque || depth > value_printer::max_depth;
+    for (std::size_t i = 0; !found && i < parts.size(); ++i) found = has_opaque_part(parts[i], depth + 1);
+    return found;
 }
 
 /// What can be seen of an action, whoever takes it.

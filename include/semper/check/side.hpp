@@ -42,6 +42,10 @@ public:
         if (sees_atoms() || (schemas.more && schemas.more->is_silent(action))) return letters::silent + optional;
         const std::string name = event_name(schemas, action);
         if (goes_by_identity) return words.new_letter(name) + optional;
+        if (has_opaque_part({schemas.action, action}) || name.find(" more", name.find("... ")) != std::string::npos)
+            throw broken_model(
+                concat({"the action ", name, " does not print in full, so it cannot be matched by name; ",
+                        "give it an operator<<, or hide it"}));
         const u32 number = texts_.add(name);
         if (number == named_.size()) named_.push_back(action);
         else if (!schemas.more || is_abridged(name) ||
