@@ -132,3 +132,15 @@ TEST_CASE("a condition that has slipped out of its brackets gets a warning") {
     CHECK(semper::check(wheel{1}, "G turn == 0 && hand == 0").warnings.at(0).kind == semper::warning::initial_only);
     CHECK(semper::check(wheel{1}, "G turn == 0 && initially (hand == 0)").warnings.empty());
 }
+
+TEST_CASE("a bitstate search refutes, and never proves") {
+    const semper::options roomy{.bitstate = 1 << 20}, cramped{.bitstate = 256};
+    CHECK(semper::explore(wheel{500}, roomy).states == 10'000);
+    CHECK(semper::explore(wheel{500}, cramped).states < 2048);
+    CHECK_FALSE(semper::explore(wheel{1}, roomy).complete);
+    CHECK(semper::check(wheel{500}, "G turn < 400", roomy).trace.value().actions.size() == 8000);
+    CHECK(semper::check(wheel{500}, "G turn < 400", cramped).verdict == verdict::inconclusive);
+    CHECK(semper::check(wheel{1}, "G turn == 0", roomy).reason.find("may have missed") != std::string::npos);
+    for (const char* text : {"EF hand == 1", "GF hand == 1", "AG EF hand == 1"})
+        CHECK_THROWS_AS(static_cast<void>(semper::check(wheel{1}, text, roomy)), std::invalid_argument);
+}

@@ -6,6 +6,7 @@
 #include <semper/core/text.hpp>
 #include <semper/search/expander.hpp>
 
+#include <algorithm>
 #include <string>
 
 namespace semper::detail {
@@ -22,6 +23,11 @@ SEMPER_COLD inline std::string reason_for(limit which, expander& with) {
         return "The object has members that its identity leaves out, and they take more values than the audit could "
                "try. Observe them and bound the calls with at_most(), or, if they never bear on a call, say "
                "ignore_hidden_state().";
+    case limit::bitstate:
+        return concat({"A bitstate search found no violation, but it may have missed states. It had ",
+                       with_commas(8 * limits.bitstate / std::max<std::size_t>(payer.stats.states, 1)),
+                       " bits for each; with fewer than 30, a larger options::bitstate will find more. Only a search "
+                       "without it can prove anything."});
     case limit::states:
         text = counted(limits.max_states, "state");
         option = "max_states";

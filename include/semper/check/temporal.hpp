@@ -245,7 +245,8 @@ SEMPER_SHARED inline void check_any_property(job& work, std::span<const constrai
             if (const node_ptr opposite = searched || is_path ? nullptr : invariant_of(property, false, false)) {
                 if_broken = verdict::holds;
                 work.with.start();
-                if (work.with.on.found_count == 1) searched = opposite;  // or each would need its own witness
+                if (work.with.on.found_count == 1 && work.payer().limits().bitstate == 0)
+                    searched = opposite;  // or each would need its own witness
             }
             if (searched) return check_invariant(work, *searched, if_broken);
         }

@@ -43,4 +43,9 @@ SEMPER_INLINE u64 mix(u64 x, u64 odd = 0x9E3779B97F4A7C15) {
     return static_cast<u64>(product) ^ static_cast<u64>(product >> 64);
 }
 
+/// A number below `bound` that rises with `hash`.
+SEMPER_INLINE std::size_t scaled(u64 hash, std::size_t bound) {
+    return static_cast<std::size_t>(__extension__ static_cast<unsigned __int128>(hash) * bound >> 64);
+}
+
 }  // namespace semper::detail

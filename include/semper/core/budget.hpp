@@ -23,6 +23,7 @@ enum class limit : u8 {
     depth,
     memory,
     system_memory,  ///< An allocation failed.
+    bitstate,       ///< States may have been missed.
     numbers,        ///< More of something than 32 bits can number.
     hidden_state,   ///< An audit could not try all that a real object hides.
     time,

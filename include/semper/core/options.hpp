@@ -32,6 +32,9 @@ struct options {
     std::stop_token stop{};
     /// Called about ten times a second during a long search, in place of the progress line on a terminal.
     std::function<void(const statistics&)> progress{};
+    /// If not 0, the size in bytes of a table that keeps a few bits in place of each state. Such a search may miss
+    /// states, so it can refute an invariant but never prove one.
+    std::size_t bitstate = 0;
 };
 
 }  // namespace semper

@@ -39,7 +39,8 @@ public:
     crew& operator=(const crew&) = delete;
     virtual ~crew() = default;
 
-    virtual std::unique_ptr<table_group> make_tables(bool numbered, u64 seed) = 0;
+    /// No virtual function: a compiler would guess its one override, and so compile it for every program.
+    std::unique_ptr<table_group> (*make_tables)(crew&, bool numbered, u64 seed) = nullptr;
 
     /// For a `sweep`. If `looking`, it stops short of a state in which condition 0 is false.
     virtual std::size_t sweep(state_store& store, parent_log& log, std::size_t first, std::size_t count,

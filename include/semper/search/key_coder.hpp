@@ -21,7 +21,7 @@ class key_coder {
 public:
     key_coder(budget& payer, bool native, bool as_tree, crew* helpers = nullptr)
         : packing(payer, native), wholes_(payer), row_(payer), as_tree_(as_tree), parts_(payer, true, 0, helpers),
-          columns_(payer), numbers_(payer), fresh_(payer) {}
+          columns_(payer), numbers_(payer), run_numbers_(payer), fresh_(payer) {}
 
     packer packing;
 
@@ -88,11 +88,29 @@ private:
         return static_cast<u32>((k.low >> 16 * place & 0xFFFF) | (high & 0xFF) << 16 | (high >> 32 & 0xFF) << 24);
     }
 
+    /// Numbers the values, and spoils them. The successors of one state agree in most columns, so a value is looked up
+    /// only if it differs from the one before.
+    SEMPER_HOT void number_runs(u64* value, std::size_t count) {
+        u32* const number = numbers_.data();
+        u32 runs = 0;
+        u64 last = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            const u64 now = value[i];
+            runs += now != last ? 1U : 0U;
+            value[runs - 1] = last = now;
+            number[i] = runs - 1;
+        }
+        run_numbers_.resize(runs);
+        parts_.insert({value, nullptr, runs, 2}, fresh_, run_numbers_.data());
+        const u32* const of_run = run_numbers_.data();
+        for (std::size_t i = 0; i < count; ++i) number[i] = of_run[number[i]];
+    }
+
     SEMPER_SHARED void compress(std::size_t count) {
         u64* const value = columns_.data();
         numbers_.resize(columns_.size());
         for (std::size_t width = packing.columns();; width /= 2) {
-            parts_.insert({value, nullptr, width * count, 2}, fresh_, numbers_.data());
+            number_runs(value, width * count);
             if (width == 4) break;
             pair_up(numbers_.data(), width, count, value);
         }
@@ -136,7 +154,7 @@ private:
     bool as_tree_;
     key_set parts_;  // leaves and pairs alike: its place in the tree says which a value is
     buffer<u64> columns_;
-    buffer<u32> numbers_, fresh_;
+    buffer<u32> numbers_, run_numbers_, fresh_;
 };
 
 }  // namespace semper::detail

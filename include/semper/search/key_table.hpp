@@ -138,7 +138,7 @@ private:
 
         [[nodiscard]] SEMPER_INLINE std::size_t home(key k) const {
             const u64 hash = mix(k.low + seed + k.high * 0xC2B2AE3D27D4EB4F) * 0xD6E8FEB86659FD93;
-            return static_cast<std::size_t>(__extension__ static_cast<unsigned __int128>(hash) * buckets >> 64);
+            return scaled(hash, buckets);
         }
 
         /// The slot that holds `k`, or the empty one where it belongs.

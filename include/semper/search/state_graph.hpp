@@ -17,6 +17,11 @@
 
 namespace semper::detail {
 
+[[noreturn]] SEMPER_COLD inline void refuse_bitstate() {
+    refuse_argument({"options::bitstate can only count states or refute an invariant, without unconditional fairness; "
+                     "to seek a state, check that there is none"});
+}
+
 class state_graph : public digraph {
 public:
     /// The columns of `labels`. Those after the conditions' belong to whoever adds them.
@@ -26,6 +31,7 @@ public:
         : digraph(user_code.model.payer()), with(user_code), stats(counts), classes(payer()), store_(payer(), true),
           images_(payer()), fresh_(payer()), positions_(payer()), wanted_(payer()) {
         for (u32 i = 0; i < first_condition + with.tests.size(); ++i) add_label(node_set(payer()));
+        if (payer().limits().bitstate != 0) refuse_bitstate();
         with.start();
         wanted_.resize(with.on.found_count);
         store_.insert(with.on.images, positions_, wanted_.data());

@@ -5,11 +5,13 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/search/bitstate.hpp>
 #include <semper/search/cpu.hpp>
 #include <semper/search/image_batch.hpp>
 #include <semper/search/packed_store.hpp>
 
 #include <memory>
+#include <optional>
 
 namespace semper::detail {
 
@@ -19,13 +21,17 @@ public:
     state_store(budget& payer, bool numbered, bool native = true)
         : payer_(payer), few_(payer), numbered_(numbered), native_(native) {}
 
-    [[nodiscard]] std::size_t size() const { return packed_ ? packed_->size() : few_.size(); }
+    /// From the start, keeps only a table of `bytes`, and a queue. Not for a numbered store.
+    SEMPER_COLD void keep_bits_only(std::size_t bytes) { bits_.emplace(payer_, bytes); }
+
+    [[nodiscard]] std::size_t size() const { return packed_ ? packed_->size() : bits_ ? bits_->size() : few_.size(); }
 
     /// Adds images, whose stride must never fall, and spoils them. Leaves the positions of the new ones in `fresh`,
     /// in order. A numbered store writes each one's number too. After an exception, only `load` may be called.
     SEMPER_INLINE void insert(image_batch& images, buffer<u32>& fresh, u32* numbers = nullptr) {
         fresh.clear();
         if (images.size() == 0) return;
+        if (bits_) return bits_->insert(images, fresh);
         if (!packed_ && insert_among_few(images, fresh, numbers)) return;
         packed_->insert(images, fresh, numbers);
     }
@@ -33,6 +39,7 @@ public:
     /// The images of the states `numbers`, or if that is null, of those from `first` on.
     SEMPER_SHARED void load(const u32* numbers, std::size_t first, std::size_t count, image_batch& images) {
         if (packed_) return packed_->load(numbers, first, count, images);
+        if (bits_) return bits_->load(first, count, images);
         const std::size_t stride = few_.stride();
         images.reshape(count, stride);
         for (std::size_t i = 0; i < count; ++i)
@@ -45,6 +52,7 @@ public:
     /// States below `number` will not be loaded again. Not for a numbered store.
     void forget_before(std::size_t number) {
         if (packed_) packed_->forget_before(number);
+        else if (bits_) bits_->forget_before(number);
     }
 
     /// Frees what only `insert` needs.
@@ -94,6 +102,7 @@ private:
     budget& payer_;
     image_batch few_;
     std::unique_ptr<packed_store> packed_;
+    std::optional<bitstate> bits_;
     bool numbered_, native_;
 };
 

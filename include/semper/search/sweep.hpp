@@ -18,6 +18,7 @@ public:
     explicit sweep(expander& with)
         : with_(with), payer_(with.model.payer()), store_(payer_, false), log_(payer_), images_(payer_),
           fresh_(payer_) {
+        if (payer_.limits().bitstate != 0) store_.keep_bits_only(payer_.limits().bitstate);
         with_.start();
         store_.insert(with_.on.images, fresh_);
         log_.start(fresh_);
@@ -25,7 +26,7 @@ public:
         count_states();
     }
 
-    /// The limit on states or depth that has kept some state from being expanded.
+    /// The limit that has kept, or may have kept, some state from being expanded.
     [[nodiscard]] limit cut() const { return cut_; }
     /// How many states have been looked at.
     [[nodiscard]] std::size_t progress() const { return next_; }
@@ -56,6 +57,7 @@ public:
             next_ += count;
             store_.forget_before(next_);
         }
+        if (next_ == stats.states && cut_ == limit::no_limit && payer_.limits().bitstate != 0) cut_ = limit::bitstate;
         stats.complete = next_ == stats.states && cut_ == limit::no_limit;
         return unlimited;
     }

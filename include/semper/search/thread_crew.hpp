@@ -37,10 +37,11 @@ public:
     SEMPER_COLD explicit thread_crew(expander& leader)
         : leader_(leader), payer_(leader.model.payer()),
           threads_(std::min(static_cast<u32>(payer_.limits().threads), sharded_tables::max_shards)), keys_(payer_),
-          images_(payer_) {}
-
-    std::unique_ptr<table_group> make_tables(bool numbered, u64 seed) override {
-        return std::make_unique<sharded_tables>(*shared_, threads_, numbered, seed);
+          images_(payer_) {
+        make_tables = [](crew& base, bool numbered, u64 seed) {
+            auto& self = static_cast<thread_crew&>(base);
+            return std::unique_ptr<table_group>(new sharded_tables(*self.shared_, self.threads_, numbered, seed));
+        };
     }
 
     std::size_t sweep(state_store& store, parent_log& log, std::size_t first, std::size_t count,
@@ -113,7 +114,7 @@ private:
         packed_store& packed = *store.packed();
         packed.share(*this, found_);
         if (packed.coder().packing.columns() > 2 && !packed.coder().is_tree()) return leave_alone(unlimited);
-        const std::size_t length = cut(count);
+        const std::size_t length = cut(count, packed.coder().packing.columns());
         for (const std::unique_ptr<worker>& each : workers_) each->model->follow(leader_.model);
         auto& tables = static_cast<sharded_tables&>(*packed.keys().group());
         const bool is_tree = packed.coder().packing.columns() > 2;
@@ -152,8 +153,8 @@ private:
 
     /// Cuts states into parcels, and returns how many each has. A shard should get enough keys from each to overlap
     /// their cache misses.
-    std::size_t cut(std::size_t count) {
-        const std::size_t successors = std::max<std::size_t>(16384, std::size_t{256} * threads_);
+    std::size_t cut(std::size_t count, std::size_t columns) {
+        const std::size_t successors = std::max<std::size_t>(16384, std::size_t{256} * threads_) * 2 / columns + 1;
         const std::size_t wanted = successors * payer_.stats.states / (payer_.stats.transitions + 1) / 2 + 1;
         const std::size_t length = std::min({wanted, successors, (count + parcels_.size() - 1) / parcels_.size()});
         for (used_ = 0; used_ < parcels_.size() && used_ * length < count; ++used_) {
