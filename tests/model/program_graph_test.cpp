@@ -6,6 +6,7 @@
 #include <array>
 #include <sstream>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace {
@@ -198,6 +199,37 @@ TEST_CASE("a bag forgets the order of sending, and actions go by their channels"
     CHECK(semper::check(system, "does(\"post!\") & X (post.size == 2) & G (q.alarm -> X q.b) & G (p.b -> !post)"));
     has(text_of(semper::check(system, "EF (q.b & post.size == 1)")), "p -> q: alarm");
     has(text_of(semper::check(system, "G !does(\"post lost\")")), "2  post lost");
+}
+
+TEST_CASE("labels, variables and messages may be of any type that has an identity") {
+    using letter = std::variant<bool, note>;
+    struct office {
+        semper::channel<std::string, 2> words;
+        semper::bag<letter, 2> letters;
+        semper::channel<bool> answer;
+        std::vector<int> counts{0, 0};
+    };
+    struct diary {
+        std::vector<std::string> read;
+    };
+    semper::program_graph<int, std::string, void, office> writer{"writer", 0};
+    writer.edge(0, "write", 1)
+        .send(&office::words, "hello")
+        .send(&office::letters, note{'n', 3})
+        .send(&office::letters, true);
+    writer.edge(1, "ask", 2).choose({false, true}).send(&office::answer, [](bool yes) { return yes; });
+    semper::program_graph<int, void, diary, office> reader{"reader", 0};
+    reader.edge(0, 0).receive(&office::words).then([](diary& d, const std::string& word) { d.read.push_back(word); });
+    reader.edge(0, 0).receive(&office::letters).when([](const letter& l) { return l.index() == 1; });
+    reader.edge(0, 1).receive(&office::answer).then(element(&office::counts, 1), [](int& count, bool yes) {
+        count = yes ? 2 : 1;
+    });
+    const auto system = semper::compose(writer, reader);
+    CHECK(semper::explore(system).states == 1 + 4 + 4 * 2);
+    CHECK(semper::check(system, EF(semper::where(element(&office::counts, 1), [](int count) { return count == 2; }))));
+    has(text_of(semper::check(system, "EF (reader.read.size == 1 & letters.size == 1 & writer.at == 2)")),
+        "read: [\"hello\"]}, words: [], letters: [true]");
+    CHECK(semper::check(system, always(implies(reader.does("answer"), writer.in(1)))));
 }
 
 TEST_CASE("each mistake in a model is named") {

@@ -155,7 +155,7 @@ local_reader<Locals, T> reader_of(T Locals::* member) {
 }
 template <class T>
 struct part_reader {
-    const T& operator()(const T& part) const { return part; }
+    T operator()(const T& part) const { return part; }
 };
 
 /// Makes the callbacks of one edge, and records their footprints.

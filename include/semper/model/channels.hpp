@@ -32,9 +32,7 @@ enum class delivery : u8 { fifo, bag, rendezvous, broadcast };
 /// Any order that depends on the values alone, so that a bag has one form for the same messages.
 template <class T>
 bool goes_before(const T& a, const T& b) {
-    if constexpr (is_scalar_like<T> || is_bounded<T>) {
-        return a < b;
-    } else if constexpr (codec<T>::is_exact && codec<T>::fixed_words != 0) {
+    if constexpr (!is_scalar_like<T> && !is_bounded<T> && codec<T>::is_exact && codec<T>::fixed_words != 0) {
         constexpr std::size_t words = codec<T>::fixed_words;
         u64 left[words], right[words];
         image_writer first{left, left + words, nullptr}, second{right, right + words, nullptr};

@@ -24,7 +24,7 @@ struct component_traits {
     using process = process_state<typename Graph::location_type, typename Graph::locals_type>;
     using storage = std::array<process, 1>;
     static std::size_t count(const Graph& /*one*/) { return 1; }
-    static const Graph& at(const Graph& one, std::size_t /*copy*/) { return one; }
+    static const Graph* at(const Graph& one, std::size_t /*copy*/) { return &one; }
 };
 
 template <class Graph, std::size_t Count>
@@ -32,7 +32,7 @@ struct component_traits<graph_copies<Graph, Count>> : component_traits<Graph> {
     using process = typename component_traits<Graph>::process;
     using storage = std::conditional_t<Count == 0, std::vector<process>, std::array<process, Count>>;
     static std::size_t count(const graph_copies<Graph, Count>& all) { return all.size(); }
-    static const Graph& at(const graph_copies<Graph, Count>& all, std::size_t copy) { return all.graph(copy); }
+    static const Graph* at(const graph_copies<Graph, Count>& all, std::size_t copy) { return &all.graph(copy); }
 };
 
 template <class T>
@@ -221,7 +221,7 @@ private:
         using process = typename traits::process;
         using storage = typename traits::storage;
         std::vector<const detail::graph_table*> graphs(traits::count(component));
-        for (std::size_t i = 0; i < graphs.size(); ++i) graphs[i] = &traits::at(component, i).table();
+        for (std::size_t i = 0; i < graphs.size(); ++i) graphs[i] = &traits::at(component, i)->table();
 
         const state& sample = detail::specimen<state>.value;
         detail::component_layout layout{detail::distance_between(&sample, &list_at<Index>(sample.processes)),
@@ -238,7 +238,7 @@ private:
             for (state& each : starts_) list_at<Index>(each.processes).resize(graphs.size());
         }
         to.add_component(graphs, layout);
-        for (std::size_t i = 0; i < graphs.size(); ++i) add_starts<Index>(traits::at(component, i), i);
+        for (std::size_t i = 0; i < graphs.size(); ++i) add_starts<Index>(*traits::at(component, i), i);
         if constexpr (sizeof...(Rest) > 0) add_components<Index + 1>(to, rest...);
     }
 

@@ -1,225 +1,16 @@
-// Atoms that name processes and shared variables. They are symbolic until a check binds them by those names, so they
-// hold in any composition, and what they read is known.
+// The typed atoms of program graphs: `in`, `where`, `does` and `enabled`.
 #pragma once
 
-#include <semper/core/description.hpp>
 #include <semper/core/schema_of.hpp>
-#include <semper/logic/atoms.hpp>
-#include <semper/logic/bind.hpp>
-#include <semper/logic/formula.hpp>
 #include <semper/model/callback.hpp>
 #include <semper/model/shared_part.hpp>
+#include <semper/model/symbolic_atom.hpp>
 
-#include <memory>
 #include <string>
+#include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace semper {
-namespace detail {
-
-/// Something that an atom reads: a process's location or its locals, or a shared variable.
-struct atom_subject {
-    enum class kind : u8 { location, locals, shared } what;
-    std::string path;  ///< `user[0]`, `link[2]`
-    const schema* type;
-    std::size_t copy = schema::npos;
-    locator within{};  ///< From the shared member.
-    std::int64_t location = 0;
-    std::size_t field = 0;  ///< Once bound: its position in the state's schema.
-};
-
-/// The footprint of the atom is its `subjects`.
-template <class Subject = atom_subject>
-class basic_graph_atom final : public atom {
-public:
-    static constexpr std::size_t max_subjects = 16;
-    using function = bool (*)(const basic_graph_atom& self, const void* const* addresses);
-
-    basic_graph_atom() : atom(kind::state) {}
-
-    roster<Subject> subjects;
-    std::string text;
-    function run = nullptr;
-    std::shared_ptr<const void> closure;
-    model_schemas model;
-
-    void print(std::string& out) const override { out += text; }
-
-    [[nodiscard]] u64 test(const void* values, std::size_t stride, u64 care) const override {
-        const void* addresses[max_subjects];
-        const char* earlier = nullptr;
-        u64 passed = 0;
-        for (; care != 0; care &= care - 1) {
-            const auto i = static_cast<unsigned>(__builtin_ctzll(care));
-            const char* const state = static_cast<const char*>(values) + i * stride;
-            for (std::size_t s = 0; s < subjects.size(); ++s)
-                addresses[s] = earlier != nullptr && is_fixed_
-                                   ? static_cast<const char*>(addresses[s]) + (state - earlier)
-                                   : find(subjects[s], state);
-            earlier = state;
-            passed |= u64{run(*this, addresses)} << i;
-        }
-        return passed;
-    }
-
-    [[nodiscard]] SEMPER_COLD node_ptr bound_to(const model_schemas& target) const {
-        auto* const made = new basic_graph_atom;
-        const std::shared_ptr<const atom> owner = share(made);
-        made->shape = shape;
-        made->subjects = subjects;
-        made->text = text;
-        made->run = run;
-        made->closure = closure;
-        made->model = target;
-        if (target.state != nullptr)
-            for (std::size_t i = 0; i < subjects.size(); ++i) made->bind(made->subjects[i]);
-        return make_node(owner);
-    }
-
-private:
-    const void* find(const Subject& subject, const void* state) const {
-        value_ref found = model.state->part(state, subject.field);
-        if (subject.copy != schema::npos) found = found.type->part(found.address, subject.copy);
-        return subject.within.in(found.address);
-    }
-
-    SEMPER_COLD void bind(Subject& subject) {
-        const schema& state = *model.state;
-        const std::string_view name = std::string_view(subject.path).substr(0, subject.path.find('['));
-        while (subject.field < state.child_count() && state.child_name(subject.field) != name) ++subject.field;
-        if (subject.field == state.child_count()) refuse(subject, "which the model does not have");
-        const schema* type = &state.child(subject.field);
-        is_fixed_ = is_fixed_ && state.has_fixed_offsets() && subject.within.element == nullptr;
-        if (subject.what == Subject::kind::shared) {
-            if (type != subject.type) refuse(subject, "which has another type in the model");
-            return;
-        }
-        const bool has_copies =
-            type->kind() == value_kind::sequence || (type->child_count() > 0 && type->child_name(0).empty());
-        if (subject.copy != schema::npos) {
-            const std::size_t count = type->kind() == value_kind::sequence ? type->fixed_size() : type->child_count();
-            if (!has_copies || count == schema::npos || subject.copy >= count)
-                refuse(subject, "which the model does not have");
-            is_fixed_ = is_fixed_ && type->has_fixed_offsets();
-            type = &type->child(type->kind() == value_kind::sequence ? 0 : subject.copy);
-        } else if (has_copies) {
-            refuse(subject, "of which the model has copies; say which, as in [0]");
-        }
-        // A process's schema goes by the name of its state's type.
-        if (type->name() != subject.type->name()) refuse(subject, "which has other types in the model");
-        if (subject.what != Subject::kind::location) return;
-        for (const enumerator& each : type->child(0).enumerators())
-            if (each.value == subject.location) return;
-        refuse(subject, "which has no such location");
-    }
-
-    [[noreturn]] SEMPER_COLD void refuse(const Subject& subject, const char* fault) const {
-        refuse_graph({"the atom `", text, "` speaks of ", subject.path, ", ", fault});
-    }
-
-    bool is_fixed_ = true;
-};
-using graph_atom = basic_graph_atom<>;
-
-/// Tests whether a process takes part in an action, and, if there is a label, whether the action goes by it.
-template <class Text = std::string>
-class process_action_atom final : public atom {
-public:
-    process_action_atom(kind what, Text process, Text label)
-        : atom(what), process_(std::move(process)), label_(std::move(label)) {}
-
-    void print(std::string& out) const override {
-        append(out, {about == kind::action ? "does(" : "enabled(", process_, label_.empty() ? "" : ".", label_, ")"});
-    }
-
-    [[nodiscard]] u64 test(const void* values, std::size_t stride, u64 care) const override {
-        return detail::test_each<char>(values, stride, care, [&](const char& action) {
-            return model_->involves(&action, component_) && (label_.empty() || model_->bears_name(&action, name_));
-        });
-    }
-
-    [[nodiscard]] SEMPER_COLD node_ptr bound_to(const model_schemas& target) const {
-        auto* const made = new process_action_atom(about, process_, label_);
-        const std::shared_ptr<const atom> owner = share(made);
-        if (target.state != nullptr) made->bind(target.more);
-        return make_node(owner);
-    }
-
-private:
-    SEMPER_COLD void bind(const std::shared_ptr<const description>& model) {
-        model_ = model;
-        while (model && component_ < model->components.size() && model->components[component_] != process_)
-            ++component_;
-        if (!model || component_ == model->components.size())
-            refuse_graph({"an atom speaks of the actions of ", process_, ", which the model does not have"});
-        if (label_.empty()) return;
-        while (name_ < model->action_names.size() && model->action_names[name_] != label_) ++name_;
-        if (name_ == model->action_names.size() || !model->may_bear_name(component_, name_))
-            refuse_graph({"an atom speaks of ", process_, ".", label_, ", but that process has no such action"});
-    }
-
-    Text process_, label_;
-    std::shared_ptr<const description> model_;
-    std::size_t component_ = 0, name_ = 0;
-};
-
-template <class Atom>
-class unbound_atom final : public deferred_text {
-public:
-    template <class... Argument>
-    explicit unbound_atom(Argument... arguments) : pattern(std::move(arguments)...) {}
-
-    Atom pattern;
-    [[nodiscard]] node_ptr resolve(const model_schemas& model) const override { return pattern.bound_to(model); }
-};
-
-template <class = void>
-SEMPER_COLD node_ptr defer_atom(std::shared_ptr<const deferred_text> source) {
-    std::vector<node_ptr> draft;
-    push(draft, source->resolve({}));
-    const std::shared_ptr<node> made = new_node(op::deferred, std::move(draft));
-    made->text.swap(source);
-    return made;
-}
-
-template <class Atom = process_action_atom<>>
-SEMPER_COLD built_expression symbolic_action(atom::kind what, const std::string& process, const std::string& label) {
-    deferred_text* const unbound = new unbound_atom<Atom>(what, process, label);
-    return built_expression(defer_atom(std::shared_ptr<const deferred_text>(unbound)));
-}
-
-SEMPER_COLD inline std::string label_text(value_ref label) {
-    std::string text;
-    if (label.type->kind() != value_kind::text) return to_text(label);
-    label.type->append_text(label.address, text);
-    return text;
-}
-
-/// The formula of one symbolic atom.
-struct symbolic_test : built_expression {
-    static constexpr bool is_boolean = true;
-    using built_expression::built_expression;
-};
-
-template <class Subject = atom_subject>
-SEMPER_COLD symbolic_test make_symbolic(std::initializer_list<Subject> subjects, std::string text,
-                                        typename basic_graph_atom<Subject>::function run,
-                                        std::shared_ptr<const void> closure) {
-    auto* const unbound = new unbound_atom<basic_graph_atom<Subject>>;
-    std::shared_ptr<const deferred_text> source(static_cast<deferred_text*>(unbound));
-    for (const Subject& each : subjects) unbound->pattern.subjects.adopt(new Subject(each));
-    unbound->pattern.text.swap(text);
-    unbound->pattern.run = run;
-    unbound->pattern.closure.swap(closure);
-    return symbolic_test(defer_atom(std::move(source)));
-}
-
-/// Gives the schema of a process a name that tells its types apart from those of others.
-template <class Process>
-inline constexpr static_schema process_mark{schema_facts{.signature = signature_of_type<Process>()}};
-
-}  // namespace detail
 
 /// A process by name: `machine`, or `user[0]`.
 template <class Location, class Label, class Locals>
@@ -269,7 +60,7 @@ public:
 private:
     static std::string text_of(const label_type& label) { return detail::label_text(detail::ref_to(label)); }
     [[nodiscard]] auto acts(detail::atom::kind what, const std::string& label) const {
-        return detail::symbolic_action(what, path_, label);
+        return detail::built_expression(detail::symbolic_action(what, path_, label));
     }
 
     std::string path_;

@@ -11,7 +11,6 @@
 #include <algorithm>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace semper::detail {
@@ -152,19 +151,14 @@ public:
 
     [[nodiscard]] bool may_bear_name(std::size_t component, std::size_t wanted) const override {
         // One side of a rendezvous bears the other's names too.
-        const auto takes_part = [&](u32 object) {
-            for (const move_facts& each : wires.facts)
-                if (each.process == component && each.object == object) return true;
-            return false;
-        };
-        u32 tried = none;
+        std::string meets_on(wires.objects.size(), 0);
         for (const move_facts& each : wires.facts)
-            for (const u32 borne : each.names)
-                if (borne == wanted && (each.process == component ||
-                                        (Has.meetings && each.meeting != nullptr &&
-                                         std::exchange(tried, each.object) != each.object && takes_part(each.object))))
-                    return true;
-        return false;
+            if (Has.meetings && each.process == component && each.meeting != nullptr) meets_on[each.object] = 1;
+        bool may = false;
+        for (const move_facts& each : wires.facts)
+            if (each.process == component || (each.meeting != nullptr && meets_on[each.object] != 0))
+                for (const u32 borne : each.names) may = may || borne == wanted;
+        return may;
     }
 
     /// The labels, or where there are none, the channels.

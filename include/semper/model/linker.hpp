@@ -172,13 +172,16 @@ private:
             if (is_passive(edge)) object_of(*receive).receivers.push_back(static_cast<u32>(all_.moves.size() - 1));
             name_last_move(edge.label);
             if (Has.buffers && variant.duplicates) name_last_move(concat({receive->name, " duplicated"}));
-            for (const edge_clause& each : edge.clauses) {
-                if (!Has.any() || each.channel == nullptr) continue;
-                name_last_move(each.name);
-                name_last_move(member_name(each.name));
-                if (Has.buffers && !each.synchronises())
-                    name_last_move(concat({each.name, each.what == kind::send ? "!" : "?"}));
-            }
+            if constexpr (Has.buffers || Has.meetings) name_by_channels(edge);
+        }
+    }
+
+    SEMPER_COLD void name_by_channels(const graph_edge& edge) {
+        for (const edge_clause& each : edge.clauses) {
+            if (each.channel == nullptr) continue;
+            name_last_move(each.name);
+            name_last_move(member_name(each.name));
+            if (!each.synchronises()) name_last_move(concat({each.name, each.what == kind::send ? "!" : "?"}));
         }
     }
 

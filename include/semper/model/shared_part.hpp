@@ -75,7 +75,7 @@ SEMPER_COLD shared_part<Shared, T, true> as_part(T Shared::* member) {
 }
 
 template <class Shared, class T, bool IsDirect>
-const shared_part<Shared, T, IsDirect>& as_part(const shared_part<Shared, T, IsDirect>& part) {
+shared_part<Shared, T, IsDirect> as_part(const shared_part<Shared, T, IsDirect>& part) {
     return part;
 }
 
