@@ -5,6 +5,8 @@
 #include <iostream>
 #include <vector>
 
+namespace {
+
 enum class call { pay, ship, refund };
 
 struct order_model {
@@ -60,5 +62,7 @@ bool for_each_order() {
     std::cout << orders;
     return orders.violations() == 1;
 }
+
+}  // namespace
 
 int main() { return online() && pattern() && for_each_order() ? 0 : 1; }

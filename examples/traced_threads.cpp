@@ -11,6 +11,8 @@
 
 using namespace std::chrono_literals;
 
+namespace {
+
 class job_queue {
 public:
     void push(int job) {
@@ -58,6 +60,8 @@ void consume(semper::tracer& trace, job_queue& queue, const char* name) {
         if (!job) return;
     }
 }
+
+}  // namespace
 
 int main() {
     semper::tracer trace;

@@ -14,6 +14,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace semper::detail {
@@ -57,7 +58,7 @@ public:
         std::vector<path_step> path{};
     };
 
-    SEMPER_COLD atom_facts(const model_schemas& types, reading how) : types_(types), how_(how) {
+    SEMPER_COLD atom_facts(model_schemas types, reading how) : types_(std::move(types)), how_(how) {
         declare("alive", 0, 1);
     }
 

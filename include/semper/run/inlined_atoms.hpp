@@ -21,7 +21,7 @@ struct inlined {
     static constexpr op top = op::deferred;
 };
 
-template <class Event, class Test>
+template <class Event>
 struct inlined_atom {
     static constexpr u32 atoms = 1;
     static constexpr bool is_now = true;
@@ -29,31 +29,30 @@ struct inlined_atom {
 
     template <u32 At, class P>
     SEMPER_INLINE static bool read(const P& f, const Event& event, bool wanted, u32& key) {
-        const bool holds = wanted && Test::passes(f, event);
+        const bool holds = wanted && passes(f, event);
         key |= u32{holds} << At;
         return holds;
+    }
+
+private:
+    template <class P>
+    SEMPER_INLINE static bool passes(const P& f, const Event& event) {
+        if constexpr (requires { f.predicate; }) return std::invoke(f.predicate, event);
+        else if constexpr (std::same_as<decltype(f.action), Event>) return detail::same(event, f.action);
+        else return std::invoke(f.action, event);
     }
 };
 
 template <class Event, class P>
-struct inlined<Event, state_test<P>> : inlined_atom<Event, inlined<Event, state_test<P>>> {
-    SEMPER_INLINE static bool passes(const state_test<P>& f, const Event& event) {
-        return std::invoke(f.predicate, event);
-    }
-};
+    requires std::predicate<const P&, const Event&>
+struct inlined<Event, state_test<P>> : inlined_atom<Event> {};
 
 template <class Event, class P>
 struct inlined<Event, named_test<P>> : inlined<Event, state_test<P>> {};
 
 template <class Event, class X>
-    requires std::same_as<X, Event> || std::is_invocable_v<const X&, const Event&>
-struct inlined<Event, action_test<atom::kind::action, X>>
-    : inlined_atom<Event, inlined<Event, action_test<atom::kind::action, X>>> {
-    SEMPER_INLINE static bool passes(const action_test<atom::kind::action, X>& f, const Event& event) {
-        if constexpr (std::same_as<X, Event>) return detail::same(event, f.action);
-        else return std::invoke(f.action, event);
-    }
-};
+    requires std::same_as<X, Event> || std::predicate<const X&, const Event&>
+struct inlined<Event, action_test<atom::kind::action, X>> : inlined_atom<Event> {};
 
 template <class Event, op What, bool IsCtl, class P>
 struct inlined<Event, unary_expression<What, IsCtl, P>> {

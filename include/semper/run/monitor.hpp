@@ -34,7 +34,7 @@ public:
     template <class Property>
         requires(!std::derived_from<Property, monitor>)
     explicit monitor(const Property& property) : detail::watch_with_context<Event>(compile(property)) {
-        const kind what = this->property_->keys.what;
+        const kind what = this->watched->keys.what;
         if constexpr (is_variant) {
             if (what == kind::alternative) use<detail::by_alternative>();
         } else {
@@ -56,14 +56,14 @@ public:
             key = key_(lane_, event);
         } else {
             step_slowly(event);
-            return this->verdict_;
+            return this->judged;
         }
         lane_.take(key);
         this->note(event);
         if (lane_.is_undecided()) [[likely]]
             return monitor_verdict::undecided;
         settle(std::addressof(event), 1);
-        return this->verdict_;
+        return this->judged;
     }
 
     /// Reads events up to the one that settles the verdict. It does not end the log.
@@ -75,18 +75,18 @@ public:
                           std::ranges::size(log);
                       }) {
             read_array(std::ranges::data(log), static_cast<std::size_t>(std::ranges::size(log)));
-        } else if (this->verdict_ == monitor_verdict::undecided) {
+        } else if (this->judged == monitor_verdict::undecided) {
             for (const Event& event : log)
                 if (step(event) != monitor_verdict::undecided) break;
         }
-        return this->verdict_;
+        return this->judged;
     }
 
     /// Ends the log, which settles the verdict.
     monitor_verdict finish() {
         leave_lane();
         this->end(nullptr);
-        return this->verdict_;
+        return this->judged;
     }
 
     /// Starts a new log.
@@ -136,9 +136,9 @@ private:
     }
 
     void enter_lane() {
-        const detail::watched_property& shared = *this->property_;
+        const detail::watched_property& shared = *this->watched;
         const detail::monitor_table& table = shared.core.tables[0];
-        const bool is_open = shared.core.size() == 1 && this->verdict_ == monitor_verdict::undecided;
+        const bool is_open = shared.core.size() == 1 && this->judged == monitor_verdict::undecided;
         const bool is_packed = !shared.packed.by_key.empty();
         const std::size_t width = is_packed ? detail::packed_table::width : table.width;
         lane_ = {.what = is_open ? shared.keys.what : kind::absent,
@@ -156,13 +156,13 @@ private:
 
     void leave_lane() {
         if (lane_.what != kind::absent)
-            this->states_[0] = static_cast<u32>(lane_.state / lane_.width) * this->property_->core.tables[0].width;
+            this->states[0] = static_cast<u32>(lane_.state / lane_.width) * this->watched->core.tables[0].width;
         lane_.what = kind::absent;
     }
 
     SEMPER_COLD void settle(const Event* first, std::size_t count) {
         leave_lane();
-        this->verdict_ = this->property_->core.verdict(this->states_.data());
+        this->judged = this->watched->core.verdict(this->states.data());
         this->keep_if_violated(first, count);
     }
 
@@ -173,17 +173,17 @@ private:
     }
 
     SEMPER_SHARED void step_slowly(const Event& event) {
-        if (this->verdict_ != monitor_verdict::undecided) return;
+        if (this->judged != monitor_verdict::undecided) return;
         advance(event);
-        if (this->verdict_ != monitor_verdict::undecided) settle(std::addressof(event), 1);
+        if (this->judged != monitor_verdict::undecided) settle(std::addressof(event), 1);
     }
 
     void read_array(const Event* events, std::size_t count) {
-        if (this->verdict_ != monitor_verdict::undecided) return;
+        if (this->judged != monitor_verdict::undecided) return;
         const Event *at = events, *last = events + count;
         if (lane_.what == kind::absent) {
-            while (at != last && this->verdict_ == monitor_verdict::undecided) advance(*at++);
-            if (this->verdict_ == monitor_verdict::undecided) return;
+            while (at != last && this->judged == monitor_verdict::undecided) advance(*at++);
+            if (this->judged == monitor_verdict::undecided) return;
         } else {
             try {
                 scan_(lane_, at, last);
@@ -214,17 +214,17 @@ public:
 
     /// Reads a state and the action that is taken from it, unless the verdict is settled.
     monitor_verdict step(const typename Model::state& from, const typename Model::action& action) {
-        if (this->verdict_ != monitor_verdict::undecided) return this->verdict_;
+        if (this->judged != monitor_verdict::undecided) return this->judged;
         this->read_position(std::addressof(from), std::addressof(action));
         this->note(action);
-        if (this->verdict_ != monitor_verdict::undecided) this->keep_if_violated(std::addressof(action), 1);
-        return this->verdict_;
+        if (this->judged != monitor_verdict::undecided) this->keep_if_violated(std::addressof(action), 1);
+        return this->judged;
     }
 
     /// Ends the run in the state `last`, which settles the verdict.
     monitor_verdict finish(const typename Model::state& last) {
         this->end(std::addressof(last));
-        return this->verdict_;
+        return this->judged;
     }
 
     /// Starts a new run.

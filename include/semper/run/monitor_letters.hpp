@@ -131,7 +131,8 @@ private:
     static constexpr u32 max_variables = 1000;
 
     void spend(u64 work) {
-        if ((work_ += work) > 50'000'000) throw limit_reached{limit::states};
+        work_ += work;
+        if (work_ > 50'000'000) throw limit_reached{limit::states};
     }
 
     /// Between two neighbouring constants all values are alike.

@@ -102,7 +102,7 @@ private:
         if (accepts(sets_[set])) return true;
         if (!repeats_) return false;
         follow_set(set, letter);
-        for (std::size_t i = 0; i < scratch_.size(); ++i) follow(scratch_[i], letter);
+        for (std::size_t done = 0; done < scratch_.size();) follow(scratch_[done++], letter);
         return accepts(scratch_);
     }
 

@@ -88,13 +88,13 @@ std::shared_ptr<watched_property> watch_property(const Property& property, const
 
 class watch {
 public:
-    [[nodiscard]] monitor_verdict verdict() const { return verdict_; }
+    [[nodiscard]] monitor_verdict verdict() const { return judged; }
     /// How many events it has read. It reads none after the one that settles the verdict.
-    [[nodiscard]] std::uint64_t events() const { return count_; }
+    [[nodiscard]] std::uint64_t events() const { return seen; }
 
 protected:
     explicit watch(std::shared_ptr<const watched_property> property)
-        : property_(std::move(property)), states_(property_->core.size()), spare_(states_) {
+        : watched(std::move(property)), states(watched->core.size()), spare_(states) {
         restart();
     }
 
@@ -104,65 +104,64 @@ protected:
     ~watch() = default;
 
     void restart() {
-        verdict_ = property_->core.start(states_.data());
-        count_ = 0;
+        judged = watched->core.start(states.data());
+        seen = 0;
         has_ended_ = false;
-        shown_.clear();
+        shown.clear();
     }
 
     /// `state` and `action` are the same event, or the two halves of a model's step.
     /// If a predicate throws, nothing has changed.
     SEMPER_SHARED void read_position(const void* state, const void* action) {
-        spare_ = states_;
-        verdict_ = property_->core.step(spare_.data(), position{state, action});
-        states_.swap(spare_);
+        spare_ = states;
+        judged = watched->core.step(spare_.data(), position{state, action});
+        states.swap(spare_);
     }
 
     SEMPER_SHARED void read_key(u32 key) {
-        const monitor_core& core = property_->core;
-        const u32* letters = property_->keys.letters.data() + key * states_.size();
+        const monitor_core& core = watched->core;
+        const u32* letters = watched->keys.letters.data() + key * states.size();
         bool is_any_settled = false;
-        for (std::size_t i = 0; i < states_.size(); ++i) {
-            states_[i] = core.tables[i].next[states_[i] + letters[i]];
-            is_any_settled |= states_[i] <= core.tables[i].width;
+        for (std::size_t i = 0; i < states.size(); ++i) {
+            states[i] = core.tables[i].next[states[i] + letters[i]];
+            is_any_settled |= states[i] <= core.tables[i].width;
         }
-        if (is_any_settled) verdict_ = core.verdict(states_.data());
+        if (is_any_settled) judged = core.verdict(states.data());
     }
 
     void end(const void* state) {
-        if (verdict_ != monitor_verdict::undecided) return;
-        spare_ = states_;
-        verdict_ = property_->core.finish(spare_.data(), position{state, nullptr});
-        states_.swap(spare_);
+        if (judged != monitor_verdict::undecided) return;
+        spare_ = states;
+        judged = watched->core.finish(spare_.data(), position{state, nullptr});
+        states.swap(spare_);
         has_ended_ = true;
     }
 
     /// Appends a line of a report. Events are numbered from 1.
     SEMPER_COLD void show(std::string& out, u64 number, const void* event) const {
-        append(out, {"  ", with_commas(number), "  ", to_text(value_ref{property_->types.action, event}), "\n"});
+        append(out, {"  ", with_commas(number), "  ", to_text(value_ref{watched->types.action, event}), "\n"});
     }
 
     [[nodiscard]] SEMPER_COLD std::string headline() const {
         constexpr const char* verdicts[] = {"violated", "satisfied", "undecided"};
-        const char* noun = property_->core.facts.how() == reading::events ? "event" : "step";
-        std::string out = verdicts[static_cast<u8>(verdict_)];
-        if (has_ended_ || verdict_ == monitor_verdict::undecided)
-            append(out, {has_ended_ ? " at the end," : "", " after ", counted(count_, noun)});
-        else if (count_ == 0) append(out, {" before any ", noun});
-        else append(out, {" at ", noun, " ", with_commas(count_)});
-        std::string_view text = property_->core.text;
-        for (std::size_t i = states_.size(); i-- > 0;)
-            if (states_.size() > 1 && states_[i] == 0) text = property_->core.tables[i].text;
+        const char* noun = watched->core.facts.how() == reading::events ? "event" : "step";
+        std::string out = verdicts[static_cast<u8>(judged)];
+        if (has_ended_ || judged == monitor_verdict::undecided)
+            append(out, {has_ended_ ? " at the end," : "", " after ", counted(seen, noun)});
+        else if (seen == 0) append(out, {" before any ", noun});
+        else append(out, {" at ", noun, " ", with_commas(seen)});
+        std::string_view text = watched->core.text;
+        for (std::size_t i = states.size(); i-- > 0;)
+            if (states.size() > 1 && states[i] == 0) text = watched->core.tables[i].text;
         append(out, {": ", text, "\n"});
         return out;
     }
 
-    std::shared_ptr<const watched_property> property_;
-    std::vector<u32> states_, spare_;
-    u64 count_ = 0;
-    monitor_verdict verdict_ = monitor_verdict::undecided;
-    bool has_ended_ = false;
-    std::string shown_;  // the events that had to be printed while they lasted
+    std::shared_ptr<const watched_property> watched;
+    std::vector<u32> states;
+    u64 seen = 0;
+    monitor_verdict judged = monitor_verdict::undecided;
+    std::string shown;  // the events that had to be printed while they lasted
 
 private:
     struct position {
@@ -170,6 +169,9 @@ private:
 
         bool operator()(const node& leaf) const { return leaf.atom->test(leaf.has_action ? action : state, 0, 1) != 0; }
     };
+
+    std::vector<u32> spare_;
+    bool has_ended_ = false;
 };
 
 /// Keeps the last events where that takes no allocation, and they cannot dangle.
@@ -179,11 +181,11 @@ public:
     /// The verdict, when it fell, and the property. After a violation, the last events too.
     [[nodiscard]] std::string report() const {
         std::string out = headline();
-        if (verdict_ != monitor_verdict::violated) return out;
+        if (judged != monitor_verdict::violated) return out;
         if constexpr (is_copied)
-            for (u64 i = count_ - std::min<u64>(count_, context_length); has_context() && i < count_; ++i)
+            for (u64 i = seen - std::min<u64>(seen, context_length); has_context() && i < seen; ++i)
                 show(out, i + 1, &recent_[i % context_length].event);
-        return out += shown_;
+        return out += shown;
     }
 
     template <class Traits>
@@ -196,28 +198,28 @@ protected:
     using watch::watch;
 
     SEMPER_INLINE void note(const Event& event) {
-        if constexpr (is_copied) std::construct_at(&recent_[count_ % context_length].event, event);
-        ++count_;
+        if constexpr (is_copied) std::construct_at(&recent_[seen % context_length].event, event);
+        ++seen;
     }
 
     void note_all(const Event* first, const Event* last) {
         const auto unseen = std::max<std::ptrdiff_t>(last - first - context_length, 0);
-        count_ += static_cast<u64>(unseen);
+        seen += static_cast<u64>(unseen);
         for (first += unseen; first != last; ++first) note(*first);
     }
 
     /// Call it once, while the `count` events that were read last still lie from `first` on.
     SEMPER_COLD void keep_if_violated(const Event* first, u64 count) {
-        if (verdict_ != monitor_verdict::violated || has_context()) return;
+        if (judged != monitor_verdict::violated || has_context()) return;
         for (u64 i = count - std::min<u64>(count, context_length); i < count; ++i)
-            show(shown_, count_ - count + i + 1, first + i);
+            show(shown, seen - count + i + 1, first + i);
     }
 
 private:
     static constexpr bool is_copied =
         std::is_trivially_copyable_v<Event> && std::is_trivially_copy_constructible_v<Event> && sizeof(Event) <= 64;
 
-    [[nodiscard]] bool has_context() const { return is_copied && is_self_contained(*property_->types.action); }
+    [[nodiscard]] bool has_context() const { return is_copied && is_self_contained(*watched->types.action); }
 
     union slot {
         char unused;
