@@ -169,7 +169,7 @@ struct remote_count {
 };
 
 template <class Count, class Source>
-auto doors(Source source) {
+auto doors(const Source& source) {
     using type = door<Count>;
     return semper::object(source)
         .observe("open", &type::is_open)
@@ -210,7 +210,7 @@ TEST_CASE("hidden state that matters never gives holds") {
 
 TEST_CASE("copies that share their state are refused") {
     using shared = remote_count<std::shared_ptr>;
-    const auto counts = [](auto source) {
+    const auto counts = [](const auto& source) {
         return semper::object(source)
             .observe("size", &shared::size)
             .call("add", &shared::push_back, std::array{0})

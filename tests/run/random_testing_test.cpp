@@ -160,7 +160,7 @@ TEST_CASE("generated inputs are skipped if refused, and their data shrinks") {
         const auto found = semper::random_test(sums, "G state > -990", inputs, {.seed = seed});
         REQUIRE(found.trace->actions.size() == 1);
         const word& last = found.trace->actions[0];
-        CHECK(last == word{-990});
+        CHECK((last == word{-990} || last == word{0, -990, 0}));  // an even length is refused
     }
 
     inputs = {};

@@ -235,9 +235,9 @@ template <class Source>
         detail::object_rules<Source> rules;
         if constexpr (std::is_copy_constructible_v<Source>) {
             rules.copy = [](const Source& from) {
-                return std::make_shared<detail::object_cell<Source>>([&]() -> const Source& { return from; });
+                return std::make_shared<detail::object_cell<Source>>([&] { return Source(from); });
             };
-            rules.make = [copy = rules.copy, kept = rules.copy(first)] { return copy(kept->get()); };
+            rules.make = [copy = rules.copy, kept = std::make_shared<Source>(std::move(first))] { return copy(*kept); };
         }
         return object_model<Source>(std::move(rules));
     }

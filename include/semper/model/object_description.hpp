@@ -57,7 +57,10 @@ public:
         return cpp_statement(schema_of<T>(), natural_form<T> == type_form::pointer, call);
     }
 
-protected:
+private:
+    friend Plan;
+    object_description() = default;
+
     SEMPER_COLD void describe(const object_rules<T>& rules) {
         std::string observed;
         for (const auto& each : rules.observers) {
@@ -77,7 +80,6 @@ protected:
                                     rules.ignores_hidden_state ? ", with hidden state ignored." : "."});
     }
 
-private:
     struct call_schemas {
         record_schema parts;
         call_field_schema field{parts};

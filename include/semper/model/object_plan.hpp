@@ -15,6 +15,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace semper::detail {
 
@@ -103,7 +104,12 @@ public:
     SEMPER_SHARED u64 fingerprint(const state_type& s) const {
         const object_snapshot<T>& at = *s.at_;
         if (const u64 known = at.fingerprint.load(std::memory_order_relaxed)) return known;
-        const object_ptr one = duplicate(at), twin = duplicate(at);
+        const object_ptr one = duplicate(at);
+        // A replay may leave the address of freed memory in the object. If the twin got the same memory, that address
+        // would pass for a value. So the small blocks that were freed last are held meanwhile.
+        std::vector<std::unique_ptr<char[]>> held(rules.copy == nullptr ? 64 : 0);
+        for (std::size_t i = 0; i < held.size(); ++i) held[i] = std::make_unique<char[]>(24 + 16 * (i % 16));
+        const object_ptr twin = duplicate(at);
 #if __has_builtin(__builtin_clear_padding)
         if constexpr (std::is_trivially_copyable_v<T>)
             for (T* each : {std::addressof(one->get()), std::addressof(twin->get())}) __builtin_clear_padding(each);
@@ -159,7 +165,7 @@ private:
     };
 
     [[nodiscard]] bool is_overaligned() const { return alignment_ > __STDCPP_DEFAULT_NEW_ALIGNMENT__; }
-    static u64* counts(const object_snapshot<T>& at) { return static_cast<u64*>(static_cast<void*>(at.slots)); }
+    static u64* counts(const object_snapshot<T>& at) { return reinterpret_cast<u64*>(at.slots); }
 
     state_type observe(std::shared_ptr<object_snapshot<T>> at) const {
         for (const auto& each : rules.observers) {

@@ -35,6 +35,13 @@ concept has_step_function = requires(const Model& m, const typename Model::state
     { m.step(s, a) } -> std::same_as<std::optional<typename Model::state>>;
 };
 
+template <class Model>
+concept is_mealy_like = requires(const Model& m, const typename Model::action& a) {
+    m.inputs();
+    a.input;
+    a.output;
+};
+
 template <class Model, class Property>
 struct typed_subject {
     using state = typename Model::state;
@@ -51,8 +58,7 @@ struct typed_subject {
     static bool same_input(const void* a, const void* b) {
         if constexpr (requires { Model::same_input(action_at(a), action_at(b)); })
             return Model::same_input(action_at(a), action_at(b));
-        else if constexpr (requires { self(a).system.inputs(), action_at(a).input, action_at(a).output; })
-            return detail::same(action_at(a).input, action_at(b).input);
+        else if constexpr (is_mealy_like<Model>) return detail::same(action_at(a).input, action_at(b).input);
         else return detail::same(action_at(a), action_at(b));
     }
 
