@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,19 @@ term random_term(support::dice& dice, int size, bool has_future, bool has_past) 
     return {op, {part(left), part(size - 1 - left)}};
 }
 
+/// `G`, `F`, `U`, `W` or `R` at position `at`, where `q` is the last operand.
+bool looks_ahead(char op, const std::vector<char>& p, const std::vector<char>& q, const word& w, std::size_t at,
+                 std::size_t back) {
+    const bool is_weak = op == 'G' || op == 'W' || op == 'R', is_until = op == 'U' || op == 'W';
+    for (std::size_t n = 0; n < w.size() && w[at] != letter::past_the_end; ++n) {
+        const bool left = p[at] != 0, right = q[at] != 0;
+        const bool waits = is_until ? left && !right : op == 'R' ? right && !left : right == is_weak;
+        if (!waits) return right;
+        at = at + 1 < w.size() ? at + 1 : back;
+    }
+    return is_weak;
+}
+
 /// The value at each position of `w`, after whose last comes `back` again.
 std::vector<char> values(const term& f, const word& w, std::size_t back) {
     std::vector<char> out(w.size()), p, q;
@@ -53,7 +67,7 @@ std::vector<char> values(const term& f, const word& w, std::size_t back) {
     const char op = f.op[0];
     for (std::size_t i = 0; i < w.size(); ++i) {
         const bool before = i > 0 && out[i - 1] != 0, x = !p.empty() && p[i] != 0, y = !q.empty() && q[i] != 0;
-        bool value = op == 'G' || op == 'W' || op == 'R';  // if nothing ever decides
+        bool value = false;
         switch (op) {
         case 'a': value = w[i] == letter::a; break;
         case 'b': value = w[i] == letter::b; break;
@@ -69,13 +83,7 @@ std::vector<char> values(const term& f, const word& w, std::size_t back) {
         case 'o': value = x || before; break;
         case 'h': value = x && (i == 0 || before); break;
         case 's': value = y || (x && before); break;
-        default:
-            for (std::size_t n = 0, j = i; n < w.size() && w[j] != letter::past_the_end; ++n, j = after(j)) {
-                const bool is_until = op == 'U' || op == 'W', left = p[j] != 0, right = q[j] != 0;
-                if (is_until ? left && !right : op == 'R' ? right && !left : right == value) continue;
-                value = right;
-                break;
-            }
+        default: value = looks_ahead(op, p, q, w, i, back);
         }
         out[i] = value ? 1 : 0;
     }
@@ -198,8 +206,8 @@ TEST_CASE("check refuses the past") {
 
 TEST_CASE("twenty responses stay apart, and each is watched") {
     const auto response = [](int i) { return implies(semper::does(2 * i), eventually(semper::does(2 * i + 1))); };
-    std::vector<int> twenty;
-    for (int i = 0; i < 20; ++i) twenty.push_back(i);
+    std::vector<int> twenty(20);
+    std::iota(twenty.begin(), twenty.end(), 0);
     const auto after_99_no_1 = implies(semper::does(99), always(!semper::does(1)));
     const semper::monitor<int> fresh(always(semper::for_all(twenty, response) && after_99_no_1));
     CHECK(semper::monitor(fresh).read(std::vector{0, 99}) == monitor_verdict::violated);

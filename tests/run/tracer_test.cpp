@@ -20,6 +20,7 @@ TEST_CASE("the order agrees with the program's synchronisation, while another th
     semper::tracer trace;
     std::atomic<int> turn = 0;
     std::vector<std::jthread> all;
+    all.reserve(threads);
     for (int own = 0; own < threads; ++own)
         all.emplace_back([&, own] {
             trace.name_thread("t" + std::to_string(own));
