@@ -6,7 +6,7 @@
 
 enum class call { up, down };
 
-auto f(const std::vector<int>& arguments) {
+static auto f(const std::vector<int>& arguments) {
     const auto calls = [](int n, auto&& step) {
         if (n < -2) step(call::up, n + 1);
         else if (n != 0) step(call::down, n - 1);

@@ -9,7 +9,7 @@ struct crossed {
 };
 enum class carry { nothing, wolf, goat, cabbage };
 
-std::optional<crossed> cross(crossed s, carry what) {
+static std::optional<crossed> cross(crossed s, carry what) {
     bool& load = what == carry::wolf      ? s.wolf
                  : what == carry::goat    ? s.goat
                  : what == carry::cabbage ? s.cabbage

@@ -4,14 +4,14 @@
 #include <iostream>
 #include <string>
 
-int count_words(const char* text) {
+static int count_words(const char* text) {
     int words = 0;
     for (char before = ' '; *text != '\0'; before = *text++)
         if (*text != ' ' && before == ' ') ++words;
     return words;
 }
 
-int count_by_spaces(const char* text) {
+static int count_by_spaces(const char* text) {
     int words = *text != '\0' ? 1 : 0;
     for (; *text != '\0'; ++text)
         if (*text == ' ') ++words;
@@ -23,7 +23,7 @@ enum class symbol { character, space, end };
 enum class answer { nothing, count };
 
 /// Each input lengthens a C string, and the answer is whether the function now counts more.
-auto typing_into(int (*function)(const char*)) {
+static auto typing_into(int (*function)(const char*)) {
     const auto type = [=](std::string& text, symbol next) {
         const int before = function(text.c_str());
         text += next == symbol::character ? 'x' : next == symbol::space ? ' ' : '\0';

@@ -39,8 +39,7 @@ mealy_table with_hidden_fault(mealy_table table, int extra, support::dice& roll)
     };
     for (; extra > 0; --extra) {
         const int copied = std::exchange(any_cell().target, table.states);
-        for (int input = 0; input < table.inputs; ++input)
-            table.cells.push_back(mealy_table::cell(table.at(copied, input)));
+        for (int input = 0; input < table.inputs; ++input) table.cells.push_back(table.at(copied, input));
         ++table.states;
     }
     mealy_table::cell& changed = roll.one_in(2) ? table.cells.back() : any_cell();
