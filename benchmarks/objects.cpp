@@ -59,7 +59,7 @@ struct plain_order {
 };
 
 template <class Source>
-auto orders(Source source, bool has_preconditions) {
+auto orders(const Source& source, bool has_preconditions) {
     auto model = semper::object(source).observe("status", &order::status).observe("lines", &order::lines);
     const auto when = [&](bool (order::*test)() const) { return has_preconditions ? model.when(test) : model; };
     model.call("add", &order::add, semper::values(item::apple, item::pear, item::plum, item::fig)).at_most(most_lines);

@@ -17,7 +17,7 @@ struct sold_out : std::runtime_error {
     sold_out() : std::runtime_error("sold out") {}
 };
 
-auto snack_machine(double most_money, bool counts_items) {
+static auto snack_machine(double most_money, bool counts_items) {
     const auto step = [=](till s, input in) -> std::optional<till> {
         if (in == input::vend) {
             if (s.money < 1) return std::nullopt;
