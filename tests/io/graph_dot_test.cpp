@@ -30,7 +30,7 @@ struct quoting {
     using state = std::string;
     using action = std::string;
 
-    state initial() const { return "\"]; evil [label=\"\\N &lt;"; }
+    state initial() const { return R"("]; evil [label="\N &lt;)"; }
     void successors(const state& s, auto&& step) const { step("\\", s); }
     bool is_final(const state&) const { return true; }
 };

@@ -59,7 +59,8 @@ private:
         out.verdict = verdict::inconclusive;
         out.warnings.clear();
         payer().stats.complete = false;
-        out.reason = reason_for(which, sides[sides[1]->with.samples.seen() > sides[0]->with.samples.seen()]->with);
+        out.reason =
+            reason_for(which, sides[sides[1]->with.samples.seen() > sides[0]->with.samples.seen() ? 1 : 0]->with);
         text = concat({out.reason, "\n"});
     }
 

@@ -99,9 +99,10 @@ private:
     }
 
     /// Boost's graphs do not check that a number is one of their vertices.
-    void require_vertices([[maybe_unused]] std::vector<vertex_type> wanted) const {
+    void require_vertices([[maybe_unused]] const std::vector<vertex_type>& starts) const {
         using category = typename boost::graph_traits<graph_type>::traversal_category;
         if constexpr (std::integral<vertex_type> && std::convertible_to<category, boost::vertex_list_graph_tag>) {
+            std::vector<vertex_type> wanted = starts;
             std::sort(wanted.begin(), wanted.end());
             wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
             std::size_t missing = wanted.size();

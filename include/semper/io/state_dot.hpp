@@ -44,7 +44,7 @@ public:
         append(out_, {"  s", number, " [label=", dot_quoted(lines_of(state), "\\l")});
         if (style.is_deadlock) out_ += ", fillcolor=\"#fbd9d3\", shape=octagon, style=filled, margin=0.02";
         if (style.is_final) out_ += ", peripheries=2";
-        if (style.is_open) out_ += ", style=\"rounded,dashed\"";
+        if (style.is_open) out_ += R"(, style="rounded,dashed")";
         if (style.is_marked) out_ += marked;
         out_ += "]\n";
         if (style.is_initial)
