@@ -5,6 +5,7 @@
 #include "support/graph.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <set>
 #include <utility>
@@ -114,12 +115,12 @@ public:
                     if (related_[s][t] && !(answers(0, s, t) && answers(1, t, s))) related_[s][t] = !(changed = true);
     }
 
-    [[nodiscard]] bool relates(std::size_t s, std::size_t t, int mover = 0) const {
+    [[nodiscard]] bool relates(std::size_t s, std::size_t t, std::size_t mover = 0) const {
         return mover == 0 ? related_[s][t] : related_[t][s];
     }
 
 private:
-    [[nodiscard]] bool answers(int mover, std::size_t s, std::size_t t) const {
+    [[nodiscard]] bool answers(std::size_t mover, std::size_t s, std::size_t t) const {
         const spelled& other = sides_[1 - mover];
         const spelled::node_set ready = branching_ ? other.closed({t}) : spelled::node_set{t};
         return std::ranges::all_of(sides_[mover].moves[s], [&](const spelled::move& move) {
@@ -132,7 +133,7 @@ private:
         });
     }
 
-    spelled sides_[2];
+    std::array<spelled, 2> sides_;
     bool branching_;
     std::vector<std::vector<bool>> related_;
 };

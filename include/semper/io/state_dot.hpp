@@ -59,7 +59,7 @@ public:
         append(out_, {"  s", back ? to : from, " -> s", back ? from : to, " [label=", dot_quoted(lines),
                       back ? ", dir=back" : ""});
         if (style.is_optional) out_ += ", style=dashed";
-        if (style.is_silent) out_ += ", fontcolor=\"#7f8a99\", fontname=\"Helvetica-Oblique\"";
+        if (style.is_silent) out_ += R"(, fontcolor="#7f8a99", fontname="Helvetica-Oblique")";
         append(out_, {style.is_marked ? marked : "", "]\n"});
     }
 
