@@ -16,7 +16,7 @@ struct till {
 const auto slots = {std::pair{&panel::insert20, 20}, {&panel::insert50, 50}, {&panel::insert100, 100}};
 
 /// A careless machine tests the credit only after it has synchronised.
-auto coffee_machine(int bound, bool is_careless = false) {
+static auto coffee_machine(int bound, bool is_careless = false) {
     semper::program_graph<at, void, till, panel> machine{"machine", at::idle};
     machine.edge(at::idle, at::active).receive(&panel::enter);
     machine.edge(at::idle, at::idle).receive(&panel::exit);
@@ -37,7 +37,7 @@ auto coffee_machine(int bound, bool is_careless = false) {
     return machine;
 }
 
-auto coffee_drinker() {
+static auto coffee_drinker() {
     semper::program_graph<at, void, void, panel> user{"user", at::idle};
     user.edge(at::idle, at::active).send(&panel::enter);
     user.edge(at::idle, at::idle).send(&panel::exit);

@@ -9,7 +9,7 @@ struct semaphore {
     int permits = 1;
 };
 
-auto with_semaphore() {
+static auto with_semaphore() {
     semper::program_graph<at, act, void, semaphore> process{"process", at::idle};
     process.edge(at::idle, act::request, at::waiting);
     process.edge(at::waiting, act::enter, at::critical)
@@ -19,7 +19,7 @@ auto with_semaphore() {
     return semper::compose(semper::copies<2>(process));
 }
 
-auto with_arbiter() {
+static auto with_arbiter() {
     semper::program_graph<at, act> process{"process", at::idle};
     process.edge(at::idle, act::request, at::waiting);
     process.edge(at::waiting, act::enter, at::critical);
@@ -33,7 +33,7 @@ auto with_arbiter() {
 }
 
 template <class Model>
-bool is_as_known(const Model& system) {
+static bool is_as_known(const Model& system) {
     const auto* const no_starvation = "process[0].waiting --> process[0].critical";
     const auto exclusion = semper::check(system, "G !(process[0].critical && process[1].critical)");
     const auto unfair = semper::check(system, no_starvation);

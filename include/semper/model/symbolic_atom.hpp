@@ -199,7 +199,7 @@ SEMPER_COLD inline std::string label_text(value_ref label) {
 /// The formula of one symbolic atom.
 struct symbolic_test : built_expression {
     static constexpr bool is_boolean = true;
-    using built_expression::built_expression;
+    explicit symbolic_test(node_ptr tree) : built_expression(std::move(tree)) {}
 };
 
 template <class Subject = atom_subject>
