@@ -5,6 +5,8 @@
 #include <iostream>
 #include <utility>
 
+namespace {
+
 enum class at { idle, active, has_coffee };
 struct panel {
     semper::channel<> enter, exit, coffee, payback, insert20, insert50, insert100;
@@ -16,7 +18,7 @@ struct till {
 const auto slots = {std::pair{&panel::insert20, 20}, {&panel::insert50, 50}, {&panel::insert100, 100}};
 
 /// A careless machine tests the credit only after it has synchronised.
-static auto coffee_machine(int bound, bool is_careless = false) {
+auto coffee_machine(int bound, bool is_careless = false) {
     semper::program_graph<at, void, till, panel> machine{"machine", at::idle};
     machine.edge(at::idle, at::active).receive(&panel::enter);
     machine.edge(at::idle, at::idle).receive(&panel::exit);
@@ -37,7 +39,7 @@ static auto coffee_machine(int bound, bool is_careless = false) {
     return machine;
 }
 
-static auto coffee_drinker() {
+auto coffee_drinker() {
     semper::program_graph<at, void, void, panel> user{"user", at::idle};
     user.edge(at::idle, at::active).send(&panel::enter);
     user.edge(at::idle, at::idle).send(&panel::exit);
@@ -48,6 +50,8 @@ static auto coffee_drinker() {
         user.edge(at::active, at::active).send(button);
     return user;
 }
+
+}  // namespace
 
 int main() {
     const auto user = semper::copies<2>(coffee_drinker());

@@ -3,13 +3,15 @@
 
 #include <iostream>
 
+namespace {
+
 enum class at { idle, waiting, critical };
 enum class act { request, enter, leave };
 struct semaphore {
     int permits = 1;
 };
 
-static auto with_semaphore() {
+auto with_semaphore() {
     semper::program_graph<at, act, void, semaphore> process{"process", at::idle};
     process.edge(at::idle, act::request, at::waiting);
     process.edge(at::waiting, act::enter, at::critical)
@@ -19,7 +21,7 @@ static auto with_semaphore() {
     return semper::compose(semper::copies<2>(process));
 }
 
-static auto with_arbiter() {
+auto with_arbiter() {
     semper::program_graph<at, act> process{"process", at::idle};
     process.edge(at::idle, act::request, at::waiting);
     process.edge(at::waiting, act::enter, at::critical);
@@ -33,7 +35,7 @@ static auto with_arbiter() {
 }
 
 template <class Model>
-static bool is_as_known(const Model& system) {
+bool is_as_known(const Model& system) {
     const auto* const no_starvation = "process[0].waiting --> process[0].critical";
     const auto exclusion = semper::check(system, "G !(process[0].critical && process[1].critical)");
     const auto unfair = semper::check(system, no_starvation);
@@ -45,5 +47,7 @@ static bool is_as_known(const Model& system) {
     return exclusion && exclusion.stats.states == 8 && exclusion.stats.transitions == 14 &&
            unfair.verdict == semper::verdict::violated && weak.verdict == semper::verdict::violated && strong;
 }
+
+}  // namespace
 
 int main() { return is_as_known(with_semaphore()) && is_as_known(with_arbiter()) ? 0 : 1; }
