@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -99,6 +100,8 @@ TEST_CASE("nobody is obliged to call anything") {
     CHECK_VIOLATED(model, "F closed", takes.strong(model.called("take")));
     CHECK_HOLDS(model, "F closed", acts.weak([](const semper::object_call&) { return true; }));
 
+    CHECK_HOLDS(model, semper::observed("G (put | take | close | G !(put | take | close))"));
+
     model.at_most(1);
     CHECK_HOLDS(model, "G (close -> X closed)");  // runs that end raise no warning
     CHECK_VIOLATED(model, "AG EX true");
@@ -168,6 +171,12 @@ struct remote_count {
     void clear() const { *value = 0; }
 };
 
+/// Its copies start from nothing.
+struct forgetful_count : plain_count {
+    forgetful_count() = default;
+    forgetful_count(const forgetful_count& /*other*/) : plain_count() {}
+};
+
 template <class Count, class Source>
 auto doors(const Source& source) {
     using type = door<Count>;
@@ -190,9 +199,14 @@ TEST_CASE("hidden state that matters never gives holds") {
         CHECK_THROWS_WITH_AS(stays_shut(doors<plain_count>(door<plain_count>(1500, throws))),
                              Contains("for (int i = 0; i < 1500; ++i)"), semper::model_error);
         CHECK_THROWS_AS(stays_shut(doors<std::vector<int>>(door<std::vector<int>>(400, throws))), semper::model_error);
-        CHECK_THROWS_WITH(stays_shut(doors<remote>([=] { return door<remote>(30, throws); })),
+        CHECK_THROWS_WITH(stays_shut(doors<remote>([=] { return door<remote>(1000, throws); })),
                           Contains("observe what tells them apart"));
     }
+    const auto rebuilt = doors<std::vector<int>>([] { return door<std::vector<int>>(1'000'000, false); });
+    CHECK(stays_shut(rebuilt) == verdict::inconclusive);
+    CHECK_THROWS_AS(stays_shut(doors<std::deque<int>>(door<std::deque<int>>(1500, false))), semper::model_error);
+    CHECK_THROWS_WITH((void)semper::interleave(rebuilt, rebuilt), Contains("cannot be audited in a composition"));
+
     auto patient = doors<plain_count>(door<plain_count>(2'000'000'000, false));
     const auto unsure = semper::check(patient, "G !open");
     CHECK(unsure.verdict == verdict::inconclusive);
@@ -208,7 +222,7 @@ TEST_CASE("hidden state that matters never gives holds") {
     CHECK_THROWS_WITH((void)semper::check(coarse, "G size <= 2"), Contains("only one enables take() ->"));
 }
 
-TEST_CASE("copies that share their state are refused") {
+TEST_CASE("copies that share or lose their state are refused") {
     using shared = remote_count<std::shared_ptr>;
     const auto counts = [](const auto& source) {
         return semper::object(source)
@@ -218,6 +232,9 @@ TEST_CASE("copies that share their state are refused") {
     };
     CHECK_THROWS_WITH((void)semper::check(counts(shared{}), "G size < 9"), Contains("share their state"));
     CHECK(semper::explore(counts([] { return shared{}; })).states == 4);
+
+    CHECK_THROWS_WITH(stays_shut(doors<shared>(door<shared>(3, false))), Contains("share or lose"));
+    CHECK_THROWS_WITH(stays_shut(doors<forgetful_count>(door<forgetful_count>(1, false))), Contains("share or lose"));
 }
 
 namespace {

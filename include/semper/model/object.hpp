@@ -171,6 +171,8 @@ public:
     static bool is_optional(const action& a) { return is_idle(a); }
     static bool is_final(const state& /*s*/) { return true; }
     [[nodiscard]] std::shared_ptr<const detail::description> describe() const { return plan_; }
+    /// By this a composition knows that it would hide an object from the audit.
+    [[nodiscard]] const plan_type& real_objects() const { return *plan_; }
 
 private:
     SEMPER_COLD object_model& adopt(rules_type& rules) {

@@ -37,6 +37,7 @@ public:
     [[nodiscard]] bool bears_name(const void* call, std::size_t method) const override {
         return Plan::asked(call) != nullptr && Plan::asked(call)->method == method;
     }
+    [[nodiscard]] bool is_silent(const void* call) const override { return Plan::asked(call) == nullptr; }
     [[nodiscard]] std::string bound() const override { return bound_; }
 
     SEMPER_COLD void append_calls(std::string& out, std::size_t steps, std::size_t loop, const void* run,

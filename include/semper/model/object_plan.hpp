@@ -60,7 +60,7 @@ public:
         const auto& method = rules.methods[call->method];
         outcome made;
         if (method.most != unlimited && counts(from)[method.counter] >= method.most) return made;
-        if (method.precondition && !method.precondition(from.object->get())) return made;
+        if (!may_call(from.object, *call)) return made;
         object_ptr object = duplicate(from);
         const u64 bytes = object->fingerprint(*object);
         made.call.what_ = call;
@@ -72,14 +72,8 @@ public:
             if (bytes != object->fingerprint(*object)) from.refusal_writes.store(true, std::memory_order_relaxed);
             if (!keeps_refused) return made;
         }
-        auto next = std::make_shared<object_snapshot<T>>(from.plan, std::move(object));
-        std::copy_n(counts(from), counters_, counts(*next));
+        auto next = snapshot_after(from, std::move(object), call, 1);
         if (method.most != unlimited && !made.is_refused) ++counts(*next)[method.counter];
-        if (rules.copy == nullptr) {
-            next->history.reserve(from.history.size() + 1);
-            next->history = from.history;
-            next->history.push_back(call);
-        }
         made.next = observe(std::move(next));
         return made;
     }
@@ -118,6 +112,32 @@ public:
         at.fingerprint.store(found, std::memory_order_relaxed);
         return found;
     }
+
+    /// Makes a call `times` times on one duplicate, or fewer if one more would change what is seen of it. `times`
+    /// counts those that were made, also if one throws.
+    SEMPER_COLD state_type repeat(const state_type& s, const call_ptr& call, std::size_t& times) const {
+        const std::size_t most = std::exchange(times, 0);
+        object_ptr object = duplicate(*s.at_);
+        for (object_call again = input(call); times < most && may_call(object, *call); ++times) {
+            invoke(object, again);
+            if (!change_in(*s.at_, object->get()).empty()) return repeat(s, call, times);
+        }
+        return observe(snapshot_after(*s.at_, std::move(object), call, times));
+    }
+
+    /// Makes a call on `object` itself, which must do what it did on a copy. `made.next` may have been dropped.
+    SEMPER_COLD void require_like_copy(const object_ptr& object, const outcome& made) const {
+        const invocation& call = *made.call.what_;
+        object_call own = input(made.call.what_);
+        std::string change = "what it does";
+        if (may_call(object, call) && invoke(object, own) != made.is_refused && own.result_.same_as(made.call.result_))
+            change = made.next ? change_in(*made.next->at_, object->get()) : "";
+        if (!change.empty())
+            fail({"its copies share or lose some of their state: ", this->code_of(call), " differs in ", change,
+                  " between a copy and one object that had all the calls; give semper::object a function that makes ",
+                  "one with nothing shared"});
+    }
+
     static bool is_one_object(const state_type& a, const state_type& b) { return a.at_ == b.at_; }
     static bool refusal_writes(const state_type& s) { return s.at_->refusal_writes.load(std::memory_order_relaxed); }
 
@@ -166,6 +186,23 @@ private:
 
     [[nodiscard]] bool is_overaligned() const { return alignment_ > __STDCPP_DEFAULT_NEW_ALIGNMENT__; }
     static u64* counts(const object_snapshot<T>& at) { return reinterpret_cast<u64*>(at.slots); }
+
+    [[nodiscard]] bool may_call(const object_ptr& object, const invocation& call) const {
+        const auto& test = rules.methods[call.method].precondition;
+        return !test || test(object->get());
+    }
+
+    std::shared_ptr<object_snapshot<T>> snapshot_after(const object_snapshot<T>& from, object_ptr object,
+                                                       const call_ptr& call, std::size_t times) const {
+        auto next = std::make_shared<object_snapshot<T>>(from.plan, std::move(object));
+        std::copy_n(counts(from), counters_, counts(*next));
+        if (rules.copy == nullptr) {
+            next->history.reserve(from.history.size() + times);
+            next->history = from.history;
+            for (std::size_t i = 0; i < times; ++i) next->history.push_back(call);
+        }
+        return next;
+    }
 
     state_type observe(std::shared_ptr<object_snapshot<T>> at) const {
         for (const auto& each : rules.observers) {

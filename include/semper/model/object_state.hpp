@@ -40,19 +40,40 @@ public:
     }
 
     /// A hash of what the bytes say of the value that this and `twin` both have. Words in which they differ are
-    /// addresses. Of those, only the length of what looks like a full vector counts.
+    /// addresses. Of those, only the length of what looks like a vector or a deque counts.
     [[nodiscard]] u64 fingerprint(const object_cell& twin) const {
         u64 hash = 0;
         for (std::size_t i = 0; i < words; ++i) {
-            if (word(i) == twin.word(i)) hash = mix(hash + word(i) + i + 1);
-            else if (i + 2 < words && word(i + 1) == word(i + 2) && twin.word(i + 1) == twin.word(i + 2) &&
-                     word(i + 1) - word(i) == twin.word(i + 1) - twin.word(i))
-                hash = mix(hash + word(i + 1) - word(i) + 1);
+            if (word(i) == twin.word(i)) {
+                hash = mix(hash + word(i) + i + 1);
+            } else if (const u64 bytes = deque_bytes(i); bytes != no_length && bytes == twin.deque_bytes(i)) {
+                hash = mix(hash + bytes + 1);
+                i += 7;
+            } else if (is_within(i, i + 1, i + 2) && gap(i, i + 1) == twin.gap(i, i + 1) &&
+                       gap(i, i + 2) == twin.gap(i, i + 2)) {
+                hash = mix(hash + gap(i, i + 1) + 1);
+                i += 2;
+            }
         }
         return hash;
     }
 
 private:
+    static constexpr u64 no_length = ~u64{0};
+
+    [[nodiscard]] u64 gap(std::size_t from, std::size_t to) const { return word(to) - word(from); }
+    [[nodiscard]] bool is_within(std::size_t low, std::size_t middle, std::size_t high) const {
+        return high < words && word(low) <= word(middle) && word(middle) <= word(high);
+    }
+
+    /// In libstdc++ each end of a deque is an element, the two ends of its block, and that block's place in a list.
+    [[nodiscard]] u64 deque_bytes(std::size_t i) const {
+        if (i + 7 >= words || !is_within(i + 1, i, i + 2) || !is_within(i + 5, i + 4, i + 6) ||
+            gap(i + 1, i + 2) != gap(i + 5, i + 6) || word(i + 1) == word(i + 2))
+            return no_length;
+        return gap(i + 3, i + 7) / 8 * gap(i + 1, i + 2) + gap(i + 5, i + 4) - gap(i + 1, i);
+    }
+
     alignas(T) unsigned char bytes_[8 * words] = {};
 };
 

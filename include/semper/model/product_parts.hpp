@@ -33,13 +33,9 @@ const State& choose_by_digit(const std::vector<boxed_value<State>>& list, std::s
     return list[std::exchange(number, number / list.size()) % list.size()].value;
 }
 
-/// The audit of a real object's hidden state needs the object alone, and without it a proof would be worthless.
 template <class Model>
 outline_ptr outline_of_part(const Model& system) {
-    if constexpr (requires { system.real_objects(); })
-        if (!system.real_objects().is_seen_whole && !system.real_objects().rules.ignores_hidden_state)
-            refuse_argument({"an object's hidden state cannot be audited in a composition, so check the object alone, ",
-                             "and then vouch for its observers with ignore_hidden_state()"});
+    detail::require_nothing_hidden(system);
     return detail::outline_of(system);
 }
 

@@ -5,6 +5,7 @@
 #include <semper/core/effect.hpp>
 #include <semper/core/model.hpp>
 #include <semper/core/overwrite.hpp>
+#include <semper/logic/syntax.hpp>
 
 #include <concepts>
 #include <type_traits>
@@ -83,6 +84,15 @@ constexpr bool require_parts() {
                        m.is_optional(a);
                    }) && ...), "semper: declare is_optional as bool is_optional(const action&) const");
     return (model<Models> && ...);
+}
+
+/// The audit of a real object's hidden state needs the object alone, and without it a proof would be worthless.
+template <class Model>
+void require_nothing_hidden([[maybe_unused]] const Model& system) {
+    if constexpr (requires { system.real_objects(); })
+        if (!system.real_objects().is_seen_whole && !system.real_objects().rules.ignores_hidden_state)
+            refuse_argument({"an object's hidden state cannot be audited in a composition, so check the object alone, ",
+                             "and then vouch for its observers with ignore_hidden_state()"});
 }
 
 }  // namespace semper::detail

@@ -3,6 +3,7 @@
 // The ordinary audit sees one call beyond each representative. This one goes on from objects that the search dropped:
 // through all short sequences of calls; through every object whose bytes differ, if any did; and on random walks that
 // favour a few calls, for what lies behind pointers. It follows refused calls too, which should have changed nothing.
+// Where the search works on copies, these sequences are also played on one object, which must behave as they did.
 // If the objects whose bytes differ do not come to an end, nothing is proved.
 #pragma once
 
@@ -78,8 +79,8 @@ public:
 
 private:
     struct visit {
-        std::optional<state> object;  // until it has been dealt with
-        std::size_t parent, call, depth;
+        typename plan_type::outcome made;  // has its object until that has been dealt with
+        std::size_t parent, call, depth, times = 1;
     };
 
     state initial_object() {
@@ -105,7 +106,7 @@ private:
     void take_up(std::size_t number) {
         current_ = number;
         one_.found.clear();
-        one_.found.push_back(&*visits_[number].object);
+        one_.found.push_back(&*visits_[number].made.next);
         one_.found_count = 1;
         space_.encode(one_);
     }
@@ -119,27 +120,27 @@ private:
     /// Makes a call on the object `from`, and says whether that gave another.
     bool extend(std::size_t from, std::size_t call, bool keeps_refused) {
         current_ = from;
-        auto made = plan_.attempt(*visits_[from].object, calls_[call], keeps_refused);
-        if (!made.next || (!made.is_refused && !is_offered(*visits_[from].object, *made.next))) return false;
-        visits_.push_back({made.next, from, call, visits_[from].depth + 1});
+        auto made = plan_.attempt(*visits_[from].made.next, calls_[call], keeps_refused);
+        if (!made.next || (!made.is_refused && !is_offered(*visits_[from].made.next, *made.next))) return false;
+        visits_.push_back({made, from, call, visits_[from].depth + 1});
         return true;
     }
 
     void restart() {
         visits_.clear();
         current_ = 0;
-        visits_.push_back({first_, 0, 0, 0});
+        visits_.push_back({{{}, first_}, 0, 0, 0});
     }
 
     /// Breadth-first, at the cost of about `allowance` objects. `by_bytes` leaves out those that look like another.
     void spread(bool by_bytes, std::size_t allowance) {
         interner<u64> classes(space_.payer()), objects(space_.payer());
         restart();
-        for (std::size_t at = 0, spent = 0; at < visits_.size(); visits_[at++].object.reset()) {
+        for (std::size_t at = 0, spent = 0; at < visits_.size(); visits_[at++].made.next.reset()) {
             take_up(at);
             if (by_bytes) {
                 const u32 known = objects.size();
-                const u64 key[] = {classes.intern(one_.images[0]), plan_.fingerprint(*visits_[at].object)};
+                const u64 key[] = {classes.intern(one_.images[0]), plan_.fingerprint(*visits_[at].made.next)};
                 if (objects.intern(key) < known) continue;
             }
             spent += cost(visits_[at]);
@@ -150,6 +151,7 @@ private:
                 return;
             }
             basic_.compare(one_, true);
+            if (!by_bytes && visits_[at].depth <= 8) play_on_one_object(at);
             for (std::size_t call = 0; call < calls_.size(); ++call) extend(at, call, by_bytes);
         }
     }
@@ -176,15 +178,42 @@ private:
                     break;
                 }
             }
+            play_on_one_object(visits_.size() - 1);
+            if (lap == 0 && visits_.size() > length) persist();
         }
     }
 
+    /// Goes on with the last call, if that seemed to change nothing, and looks only at the end.
+    void persist() {
+        const std::size_t last = visits_.size() - 1, call = visits_[last].call;
+        if (!detail::same(*visits_[last - 1].made.next, *visits_[last].made.next)) return;
+        // To compare a rebuilt object is to replay all this for each call.
+        const std::size_t affordable = plan_.rules.copy == nullptr ? 32768 / calls_.size() / calls_.size() : unlimited;
+        visits_.push_back({{}, last, call, last + 1, std::min<std::size_t>(1024, affordable)});
+        current_ = last + 1;
+        visits_.back().made.next = plan_.repeat(*visits_[last].made.next, calls_[call], visits_.back().times);
+        take_up(last + 1);
+        basic_.compare(one_, true);
+    }
+
+    /// Finds copies that share state with each other, or leave some behind.
+    void play_on_one_object(std::size_t last) {
+        if (plan_.rules.copy == nullptr) return;
+        const auto object = plan_.rules.make();
+        for (const std::size_t at : path_to(last)) plan_.require_like_copy(object, visits_[current_ = at].made);
+    }
+
+    [[nodiscard]] std::vector<std::size_t> path_to(std::size_t last) const {
+        std::vector<std::size_t> path;
+        for (std::size_t at = last; at != 0; at = visits_[at].parent) path.push_back(at);
+        std::reverse(path.begin(), path.end());
+        return path;
+    }
+
     void append_path(std::string& out) const {
-        std::vector<std::string> lines;
-        for (std::size_t at = current_; at != 0; at = visits_[at].parent)
-            lines.push_back(plan_.code_of(*calls_[visits_[at].call]));
         statement_list code(out);
-        for (std::size_t i = lines.size(); i-- > 0;) code.add(lines[i]);
+        for (const std::size_t at : path_to(current_))
+            for (std::size_t i = 0; i < visits_[at].times; ++i) code.add(plan_.code_of(*calls_[visits_[at].call]));
         code.flush();
     }
 
