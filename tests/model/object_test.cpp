@@ -207,6 +207,9 @@ TEST_CASE("hidden state that matters never gives holds") {
     CHECK_THROWS_AS(stays_shut(doors<std::deque<int>>(door<std::deque<int>>(1500, false))), semper::model_error);
     CHECK_THROWS_WITH((void)semper::interleave(rebuilt, rebuilt), Contains("cannot be audited in a composition"));
 
+    const auto endless = doors<plain_count>(door<plain_count>(5, false)).at_most(1'000'000);
+    CHECK_THROWS_AS((void)semper::check(endless, "E (G (!open & !reset) & G F guess & G F push)"), semper::model_error);
+
     auto patient = doors<plain_count>(door<plain_count>(2'000'000'000, false));
     const auto unsure = semper::check(patient, "G !open");
     CHECK(unsure.verdict == verdict::inconclusive);

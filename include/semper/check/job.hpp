@@ -58,7 +58,10 @@ public:
     void conduct(const Algorithm& algorithm) {
         try {
             algorithm();
-            if (out.verdict != verdict::inconclusive && (!run || payer().stats.complete)) with.finish_audit();
+            // A replay shows that a finite witness is real, but a loop closes only as far as identity can tell.
+            const bool rests_on_identity = !run || (out.verdict == verdict::holds && run->loop != unlimited);
+            if (out.verdict != verdict::inconclusive && (rests_on_identity || payer().stats.complete))
+                with.finish_audit();
         } catch (...) {
             fail();
         }
