@@ -103,6 +103,14 @@ TEST_CASE("silent steps are skipped") {
     CHECK(semper::conform(hidden, reciting({1, 2, 2}), {.length = 3}));
     CHECK(semper::conform(hidden, reciting({1, 3})).failure->expected == numbers{1, 2});
     CHECK(semper::reproduce(hidden, semper::replay(hidden, "0 1 0 0 0"), reciting({2, 1})).steps == 2);
+
+    struct may_rest : answering {
+        static bool is_optional(const action& a) { return a.input == 9; }
+    };
+    may_rest lazy{answering{0}};
+    lazy.edge(0, {9, 9}, 1).edge(1, {0, 1}, 1).edge(0, {5, 5}, 0).edge(1, {5, 5}, 1);
+    const auto resting = semper::hide(lazy, [](const semper::reaction<int, int>& r) { return r.input == 9; });
+    CHECK(semper::conform(resting, reciting({5, 5, 5}), {.length = 3}));  // state 0 refuses the input 0
 }
 
 TEST_CASE("a Moore machine is compared from before the first input") {

@@ -158,4 +158,5 @@ TEST_CASE("partial, infinite and too large machines") {
                    "max_states");
     CHECK_MENTIONS(message_of<std::length_error>([&] { return semper::state_cover(counter, {.max_depth = 50}); }),
                    "max_depth");
+    CHECK_THROWS_AS((void)semper::state_cover(complete, {.bitstate = 64}), std::invalid_argument);
 }

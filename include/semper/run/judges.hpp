@@ -6,6 +6,7 @@
 
 #include <semper/check/possible_states.hpp>
 #include <semper/check/result.hpp>
+#include <semper/model/relay.hpp>
 #include <semper/model/value_table.hpp>
 #include <semper/run/implementation.hpp>
 #include <semper/run/random.hpp>
@@ -42,7 +43,7 @@ public:
         for (const moves_from<Model>& from : now_.moves) {
             bool takes = false, moves_on = false;
             for (const auto& each : from)
-                if (now_.is_silent(each.action)) moves_on = true;
+                if (now_.is_silent(each.action)) moves_on = moves_on || !detail::is_optional_in(system_, each.action);
                 else takes = takes || is_it(each.action);
             if ((!takes && !moves_on) || std::any_of(from.cuts.begin(), from.cuts.end(), is_it)) return false;
             by_any = by_any || takes;

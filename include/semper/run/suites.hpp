@@ -88,6 +88,7 @@ private:
 
 /// A search comes first, to show a broken machine with its trace, and an infinite one with the field that grows.
 inline void require_finite(job& task) {
+    if (task.payer().limits().bitstate != 0) refuse_bitstate();
     sweep_all(task, false);
     if (!task.payer().stats.complete) throw limit_reached{limit::depth};
 }
