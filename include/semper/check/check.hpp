@@ -61,15 +61,10 @@ struct no_result : outcome {
     }
 };
 
-/// Inlined into the user's call, so that where the compiler sees one thread it can drop the code for more.
-SEMPER_INLINE crew::maker helpers_for(const options& limits) {
-    return limits.threads > 1 ? &thread_crew::make : nullptr;
-}
-
 /// Only the algorithms that `Property` may need are compiled.
 template <bool IsFair, class Model, class Property>
 result<Model> run_check(const Model& system, const Property& property, std::span<const constraint> constraints,
-                        const options& limits, crew::maker helpers) {
+                        const options& limits) {
     budget payer(limits);
     result<Model> found;
     if constexpr (has_description<Model>) found.for_report.model = system.describe();
@@ -80,7 +75,7 @@ result<Model> run_check(const Model& system, const Property& property, std::span
     else tree = detail::to_node<Model>(property);
 
     model_space<Model> erased(system, payer);
-    job work(erased, found, helpers);
+    job work(erased, found, limits.threads.helpers());
     if constexpr (has_own_check<Property>) property.conduct(work, system, constraints);
     else if constexpr (!IsFair && requires { requires !property_text<Property> && is_plain_invariant<Property>; })
         check_plain_invariant(work);
@@ -90,12 +85,12 @@ result<Model> run_check(const Model& system, const Property& property, std::span
 }
 
 template <bool IsFair, class Model, class Property>
-SEMPER_INLINE auto check_if_valid(const Model& system, const Property& property,
+auto check_if_valid(const Model& system, const Property& property,
                                   std::span<const constraint> constraints, const options& limits) {
     constexpr bool is_property = property_text<Property> || has_own_check<Property> || operand<Property>;
     static_assert(is_property, "semper: a property is a formula or its text; to join two lambdas, write prop(p) && q");
     if constexpr (require_model<Model>() && is_property)
-        return detail::run_check<IsFair>(system, property, constraints, limits, helpers_for(limits));
+        return detail::run_check<IsFair>(system, property, constraints, limits);
     else return no_result{};
 }
 
@@ -103,13 +98,13 @@ SEMPER_INLINE auto check_if_valid(const Model& system, const Property& property,
 
 /// Whether `property`, a formula, its text or an automaton, holds in every initial state of `system`.
 template <class Model, class Property>
-[[nodiscard]] SEMPER_INLINE auto check(const Model& system, const Property& property, const options& limits = {}) {
+[[nodiscard]] auto check(const Model& system, const Property& property, const options& limits = {}) {
     return detail::check_if_valid<false>(system, property, {}, limits);
 }
 
 /// The same, over the fair runs alone.
 template <class Model, class Property>
-[[nodiscard]] SEMPER_INLINE auto check(const Model& system, const Property& property,
+[[nodiscard]] auto check(const Model& system, const Property& property,
                                        const std::type_identity_t<fairness<Model>>& fair, const options& limits = {}) {
     return detail::check_if_valid<true>(system, property, fair.constraints(), limits);
 }
@@ -123,13 +118,12 @@ auto check(const Model& /*system*/, const Property& /*property*/, const options&
 
 /// Counts the reachable states and transitions of `system`.
 template <class Model>
-SEMPER_INLINE statistics explore(const Model& system, const options& limits = {}) {
+statistics explore(const Model& system, const options& limits = {}) {
     detail::outcome found;
     if constexpr (detail::require_model<Model>()) {
-        const detail::crew::maker helpers = detail::helpers_for(limits);
         detail::budget payer(limits);
         detail::model_space<Model> erased(system, payer);
-        detail::job work(erased, found, helpers);
+        detail::job work(erased, found, limits.threads.helpers());
         detail::count_states(work);
     }
     return found.stats;

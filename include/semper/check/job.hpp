@@ -42,7 +42,7 @@ SEMPER_COLD inline void follow_or_throw(recording& run, const route& way, const 
 
 class job {
 public:
-    job(space& of, outcome& result, crew::maker helpers = nullptr) : with(of), out(result) {
+    job(space& of, outcome& result, crew_maker helpers = nullptr) : with(of), out(result) {
         with.make_helpers = helpers;
     }
 

@@ -136,6 +136,7 @@ private:
 };
 
 /// Waits for the model, which says what is silent.
+template <class = void>
 class observed_text final : public deferred_text {
 public:
     explicit observed_text(node_ptr inner) : inner_(std::move(inner)) {}
@@ -164,7 +165,7 @@ struct observed_expression : formula_expression {
         std::vector<node_ptr> draft;
         push(draft, make_node(op::deferred, tree));
         const std::shared_ptr<node> made = new_node(op::deferred, std::move(draft));
-        made->text.reset(static_cast<deferred_text*>(new observed_text(tree)));
+        made->text.reset(static_cast<deferred_text*>(new observed_text<>(tree)));
         return made;
     }
 };

@@ -35,7 +35,9 @@ private:
     u32 count_;
 };
 
-SEMPER_COLD inline node_ptr defer(std::string_view text, std::shared_ptr<const declared_names> names) {
+/// A template, like `parse`, so that a file with no text has no trace of the parser.
+template <class = void>
+SEMPER_COLD node_ptr defer(std::string_view text, std::shared_ptr<const declared_names> names) {
     std::shared_ptr<const deferred_text> source(static_cast<deferred_text*>(new unbound_text(text, std::move(names))));
     std::vector<node_ptr> draft;
     push(draft, source->resolve({}));
@@ -97,7 +99,8 @@ private:
 };
 
 /// Throws `parse_error` if the syntax is wrong. Names are looked up when the formula is checked against a model.
-[[nodiscard]] inline detail::built_expression parse(std::string_view text) {
+template <class = void>
+[[nodiscard]] detail::built_expression parse(std::string_view text) {
     return detail::built_expression(detail::defer(text, nullptr));
 }
 

@@ -20,6 +20,7 @@
 
 namespace semper::detail {
 
+template <class = void>
 class audit final : public auditor {
 public:
     audit(space& model, conditions& tests)

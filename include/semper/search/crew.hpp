@@ -1,15 +1,18 @@
 // What a search knows of the threads that may help it. Only a program that asks for threads compiles the rest.
+//
+// The classes that implement these interfaces are templates with an unused parameter. GCC works through every override
+// of a virtual function that a program calls, whether or not its class is ever made, unless that class is a template.
 #pragma once
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/core/options.hpp>
 #include <semper/search/key_table.hpp>
 
 #include <memory>
 
 namespace semper::detail {
 
-class expander;
 class parent_log;
 class state_graph;
 class state_store;
@@ -32,15 +35,12 @@ public:
 /// as the search would have, and says how many. It leaves all that is out of the ordinary to the search itself.
 class crew {
 public:
-    using maker = std::unique_ptr<crew> (*)(expander&);
-
     crew() = default;
     crew(const crew&) = delete;
     crew& operator=(const crew&) = delete;
     virtual ~crew() = default;
 
-    /// No virtual function: a compiler would guess its one override, and so compile it for every program.
-    std::unique_ptr<table_group> (*make_tables)(crew&, bool numbered, u64 seed) = nullptr;
+    virtual std::unique_ptr<table_group> make_tables(bool numbered, u64 seed) = 0;
 
     /// For a `sweep`. If `looking`, it stops short of a state in which condition 0 is false.
     virtual std::size_t sweep(state_store& store, parent_log& log, std::size_t first, std::size_t count,

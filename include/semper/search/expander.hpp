@@ -45,9 +45,9 @@ public:
     }
 
     /// The threads that help, or null. They start when they are first of use.
-    crew::maker make_helpers = nullptr;
+    crew_maker make_helpers = nullptr;
     SEMPER_INLINE crew* helpers() {
-        if (make_helpers != nullptr) helpers_ = std::exchange(make_helpers, nullptr)(*this);
+        if (make_helpers != nullptr) helpers_.reset(std::exchange(make_helpers, nullptr)(*this));
         return helpers_.get();
     }
 

@@ -17,7 +17,7 @@ public:
     /// With `helpers`, several threads can fill it.
     key_set(budget& payer, bool numbered, u64 seed, crew* helpers = nullptr)
         : table_(payer, numbered, seed),
-          group_(helpers != nullptr ? helpers->make_tables(*helpers, numbered, seed) : nullptr), list_(payer),
+          group_(helpers != nullptr ? helpers->make_tables(numbered, seed) : nullptr), list_(payer),
           numbered_(numbered) {}
 
     /// The number that the next new key will get.

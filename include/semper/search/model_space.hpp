@@ -64,7 +64,7 @@ public:
 
     [[nodiscard]] std::unique_ptr<auditor> make_auditor([[maybe_unused]] conditions& tests) override {
         if constexpr (has_real_objects<Model>) return std::make_unique<object_audit<Model>>(*this, tests);
-        else if constexpr (needs_audit) return std::make_unique<audit>(*this, tests);
+        else if constexpr (needs_audit) return std::make_unique<audit<>>(*this, tests);
         else return nullptr;
     }
 

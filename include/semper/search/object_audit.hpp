@@ -218,7 +218,7 @@ private:
     }
 
     space& space_;
-    audit basic_;
+    audit<> basic_;
     bench one_, other_;
     state first_;
     const plan_type& plan_;

@@ -26,22 +26,23 @@
 
 namespace semper::detail {
 
+template <class Unused>
 class thread_crew final : public crew {
+    using sharded_tables = basic_sharded_tables<Unused>;
+
 public:
     /// Null if the model is for one thread.
-    SEMPER_COLD static std::unique_ptr<crew> make(expander& leader) {
-        if (!leader.model.make_helper(leader.model.payer())) return nullptr;
-        return std::make_unique<thread_crew>(leader);
+    static crew* make(expander& leader) {
+        return leader.model.make_helper(leader.model.payer()) ? new thread_crew(leader) : nullptr;
     }
 
     SEMPER_COLD explicit thread_crew(expander& leader)
         : leader_(leader), payer_(leader.model.payer()),
           threads_(std::min(static_cast<u32>(payer_.limits().threads), sharded_tables::max_shards)), keys_(payer_),
-          images_(payer_) {
-        make_tables = [](crew& base, bool numbered, u64 seed) {
-            auto& self = static_cast<thread_crew&>(base);
-            return std::unique_ptr<table_group>(new sharded_tables(*self.shared_, self.threads_, numbered, seed));
-        };
+          images_(payer_) {}
+
+    std::unique_ptr<table_group> make_tables(bool numbered, u64 seed) override {
+        return std::make_unique<sharded_tables>(*shared_, threads_, numbered, seed);
     }
 
     std::size_t sweep(state_store& store, parent_log& log, std::size_t first, std::size_t count,
