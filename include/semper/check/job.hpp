@@ -6,10 +6,10 @@
 #include <semper/check/recording.hpp>
 #include <semper/check/result.hpp>
 #include <semper/core/errors.hpp>
+#include <semper/core/owned.hpp>
 #include <semper/search/expander.hpp>
 #include <semper/search/route.hpp>
 
-#include <memory>
 #include <new>
 #include <string>
 
@@ -48,8 +48,8 @@ public:
 
     expander with;
     outcome& out;
-    std::unique_ptr<recording> run;  ///< The trace, if there is one.
-    node_ptr grouped;                ///< The property with its conditions grouped, if the search takes it so.
+    owned<recording> run;  ///< The trace, if there is one.
+    node_ptr grouped;      ///< The property with its conditions grouped, if the search takes it so.
 
     [[nodiscard]] budget& payer() const { return with.model.payer(); }
 
@@ -72,7 +72,7 @@ public:
     SEMPER_COLD void show(verdict answer, const route& way, label_source* labels = nullptr,
                           const node* broken = nullptr) {
         const grace for_trace(payer());
-        run = std::make_unique<recording>(with.model);
+        run.reset(new recording(with.model));
         follow_or_throw(*run, way);
         out.verdict = answer;
         bool is_refuted = false;
@@ -107,7 +107,7 @@ private:
                 throw;
             } catch (const fault& error) {
                 const grace for_trace(payer());
-                run = std::make_unique<recording>(with.model);
+                run.reset(new recording(with.model));
                 follow_or_throw(*run, error.way, &error.cause);
                 if (!error.is_assertion || !out.for_report.property) throw_model_error(error.cause, *run);
                 out.verdict = verdict::violated;

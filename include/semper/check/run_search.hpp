@@ -8,6 +8,7 @@
 
 #include <semper/check/lowering.hpp>
 #include <semper/core/base.hpp>
+#include <semper/core/owned.hpp>
 #include <semper/logic/automaton.hpp>
 #include <semper/search/accepted_runs.hpp>
 #include <semper/search/product.hpp>
@@ -15,7 +16,6 @@
 #include <semper/search/tally.hpp>
 
 #include <exception>
-#include <memory>
 #include <optional>
 
 namespace semper::detail {
@@ -161,7 +161,7 @@ private:
         if (enough < 256 || wants_shortest || is_each_ || !product_.how().grows_graph ||
             in_.graph.cut() != limit::no_limit || payer.limits().max_depth != unlimited)
             return false;
-        if (!diver_) diver_ = std::make_unique<diver>(in_, wanted_);
+        if (!diver_) diver_.reset(new diver(in_, wanted_));
         in_.graph.with.samples.is_paused = true;
         const bool had_room = within_memory(in_.graph, [&] { diver_->deep.dive(enough); });
         in_.graph.with.samples.is_paused = false;
@@ -177,7 +177,7 @@ private:
     language wanted_;
     bool is_each_, refutes_;
     product product_;
-    std::unique_ptr<diver> diver_;
+    owned<diver> diver_;
     std::exception_ptr fault_;
 };
 

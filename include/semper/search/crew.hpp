@@ -1,15 +1,14 @@
 // What a search knows of the threads that may help it. Only a program that asks for threads compiles the rest.
 //
-// The classes that implement these interfaces are templates with an unused parameter. GCC works through every override
-// of a virtual function that a program calls, whether or not its class is ever made, unless that class is a template.
+// Optimising a virtual call, GCC works through every override, even of a class that is never made. So these are called
+// only from `SEMPER_COLD` functions, and are implemented by templates.
 #pragma once
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
 #include <semper/core/options.hpp>
+#include <semper/core/owned.hpp>
 #include <semper/search/key_table.hpp>
-
-#include <memory>
 
 namespace semper::detail {
 
@@ -40,7 +39,7 @@ public:
     crew& operator=(const crew&) = delete;
     virtual ~crew() = default;
 
-    virtual std::unique_ptr<table_group> make_tables(bool numbered, u64 seed) = 0;
+    virtual owned<table_group> make_tables(bool numbered, u64 seed) = 0;
 
     /// For a `sweep`. If `looking`, it stops short of a state in which condition 0 is false.
     virtual std::size_t sweep(state_store& store, parent_log& log, std::size_t first, std::size_t count,

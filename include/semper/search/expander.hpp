@@ -4,6 +4,7 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/core/owned.hpp>
 #include <semper/core/print.hpp>
 #include <semper/search/action_classes.hpp>
 #include <semper/search/conditions.hpp>
@@ -13,7 +14,6 @@
 #include <semper/search/space.hpp>
 
 #include <algorithm>
-#include <memory>
 #include <string>
 #include <utility>
 
@@ -136,8 +136,8 @@ private:
     }
 
     const image_batch* images_ = nullptr;
-    std::unique_ptr<auditor> audit_;
-    std::unique_ptr<crew> helpers_;
+    owned<auditor> audit_;
+    owned<crew> helpers_;
     std::size_t batch_size_ = 8;
     bool is_blaming_ = false;
 };

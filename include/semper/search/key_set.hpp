@@ -3,11 +3,11 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/core/owned.hpp>
 #include <semper/search/crew.hpp>
 #include <semper/search/key_table.hpp>
 
 #include <cstring>
-#include <memory>
 #include <utility>
 
 namespace semper::detail {
@@ -15,10 +15,10 @@ namespace semper::detail {
 class key_set {
 public:
     /// With `helpers`, several threads can fill it.
-    key_set(budget& payer, bool numbered, u64 seed, crew* helpers = nullptr)
-        : table_(payer, numbered, seed),
-          group_(helpers != nullptr ? helpers->make_tables(numbered, seed) : nullptr), list_(payer),
-          numbered_(numbered) {}
+    SEMPER_COLD key_set(budget& payer, bool numbered, u64 seed, crew* helpers = nullptr)
+        : table_(payer, numbered, seed), list_(payer), numbered_(numbered) {
+        if (helpers != nullptr) group_ = helpers->make_tables(numbered, seed);
+    }
 
     /// The number that the next new key will get.
     [[nodiscard]] std::size_t size() const { return size_; }
@@ -28,7 +28,7 @@ public:
     [[nodiscard]] u32 lanes() const { return format_.lanes; }
 
     /// As for a `key_table`. The list stays.
-    std::size_t take(u64* low, u64* high, std::size_t room) {
+    SEMPER_COLD std::size_t take(u64* low, u64* high, std::size_t room) {
         return group_ ? group_->take(low, high, room) : table_.take(low, high, room);
     }
     SEMPER_COLD void discard_table() {
@@ -45,7 +45,7 @@ public:
         reserve(keys.size, keys.lanes);
         keys.lanes = format_.lanes;
         if (group_) {
-            group_->insert(keys, static_cast<u32>(size_), fresh, numbers);
+            insert_in_group(keys, fresh, numbers);
         } else {
             table_.reserve(keys.size, keys.lanes);
             fresh.resize(keys.size);
@@ -99,6 +99,10 @@ public:
     }
 
 private:
+    SEMPER_COLD void insert_in_group(key_batch keys, buffer<u32>& fresh, u32* numbers) {
+        group_->insert(keys, static_cast<u32>(size_), fresh, numbers);
+    }
+
     SEMPER_COLD void widen(key_format wider) {
         const std::size_t count = size_ - origin_;
         list_.resize(count * wider.lanes);
@@ -107,7 +111,7 @@ private:
     }
 
     key_table table_;
-    std::unique_ptr<table_group> group_;  // in place of `table_`
+    owned<table_group> group_;  // in place of `table_`
     buffer<u32> list_;
     key_format format_;
     std::size_t size_ = 0, first_ = 0;

@@ -4,6 +4,7 @@
 #include <semper/core/base.hpp>
 #include <semper/core/codec.hpp>
 #include <semper/core/model.hpp>
+#include <semper/core/owned.hpp>
 #include <semper/core/schema_of.hpp>
 #include <semper/search/audit.hpp>
 #include <semper/search/object_audit.hpp>
@@ -62,15 +63,15 @@ public:
         return detail::same(*static_cast<const action*>(a), *static_cast<const action*>(b));
     }
 
-    [[nodiscard]] std::unique_ptr<auditor> make_auditor([[maybe_unused]] conditions& tests) override {
-        if constexpr (has_real_objects<Model>) return std::make_unique<object_audit<Model>>(*this, tests);
-        else if constexpr (needs_audit) return std::make_unique<audit<>>(*this, tests);
-        else return nullptr;
+    [[nodiscard]] owned<auditor> make_auditor([[maybe_unused]] conditions& tests) override {
+        if constexpr (has_real_objects<Model>) return owned<auditor>(new object_audit<Model>(*this, tests));
+        else if constexpr (needs_audit) return owned<auditor>(new audit<>(*this, tests));
+        else return {};
     }
 
-    [[nodiscard]] std::unique_ptr<space> make_helper([[maybe_unused]] budget& payer) const override {
-        if constexpr (needs_audit || !is_thread_safe<Model>) return nullptr;  // pools and audits are for one thread
-        else return std::make_unique<model_space>(model_, payer);
+    [[nodiscard]] owned<space> make_helper([[maybe_unused]] budget& payer) const override {
+        if constexpr (needs_audit || !is_thread_safe<Model>) return {};  // pools and audits are for one thread
+        else return owned<space>(new model_space(model_, payer));
     }
 
     void expand(bench& on) const override {

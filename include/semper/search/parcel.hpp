@@ -4,13 +4,13 @@
 #include <semper/core/base.hpp>
 #include <semper/core/budget.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/core/owned.hpp>
 #include <semper/search/expander.hpp>
 #include <semper/search/packed_store.hpp>
 #include <semper/search/sharded_tables.hpp>
 
 #include <algorithm>
 #include <bit>
-#include <memory>
 
 namespace semper::detail {
 
@@ -79,7 +79,7 @@ public:
     }
 
     budget payer;
-    std::unique_ptr<space> model;
+    owned<space> model;
     expander with;
     buffer<u32> class_map;  ///< From its own action classes to the leader's.
 

@@ -7,13 +7,13 @@
 #include <semper/core/description.hpp>
 #include <semper/core/interner.hpp>
 #include <semper/core/model.hpp>
+#include <semper/core/owned.hpp>
 #include <semper/core/schema.hpp>
 #include <semper/search/image_batch.hpp>
 #include <semper/search/objects.hpp>
 
 #include <algorithm>
 #include <exception>
-#include <memory>
 #include <stdexcept>
 
 namespace semper::detail {
@@ -84,7 +84,7 @@ public:
     [[nodiscard]] bench make_bench() const { return {example_.type(), action_, payer_}; }
     /// Null unless states may count as equal and yet differ: through the user's own `==`, `semper::identity`, or
     /// pointers to equal data.
-    [[nodiscard]] virtual std::unique_ptr<auditor> make_auditor(conditions& tests) = 0;
+    [[nodiscard]] virtual owned<auditor> make_auditor(conditions& tests) = 0;
     [[nodiscard]] bool has_own_identity() const { return has_own_identity_; }
 
     [[nodiscard]] virtual model_schemas schemas() const = 0;
@@ -100,7 +100,7 @@ public:
 
     /// The same model for another thread, or null if its states cannot be shared so. It has no initial states, and
     /// throws where an image would be longer than any so far.
-    [[nodiscard]] virtual std::unique_ptr<space> make_helper(budget& payer) const = 0;
+    [[nodiscard]] virtual owned<space> make_helper(budget& payer) const = 0;
 
     /// For a helper, before each use.
     SEMPER_COLD void follow(const space& leader) {

@@ -197,7 +197,7 @@ private:
         return count;
     }
 
-    SEMPER_SHARED bool share(const u32* states) {
+    SEMPER_COLD bool share(const u32* states) {
         if (cut_ != limit::no_limit) return false;
         const std::size_t count = next_batch(states, stretch());
         if (depth_ >= payer().limits().max_depth) return false;

@@ -5,12 +5,12 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/core/owned.hpp>
 #include <semper/search/bitstate.hpp>
 #include <semper/search/cpu.hpp>
 #include <semper/search/image_batch.hpp>
 #include <semper/search/packed_store.hpp>
 
-#include <memory>
 #include <optional>
 
 namespace semper::detail {
@@ -88,7 +88,7 @@ private:
     }
 
     SEMPER_COLD bool pack() {
-        auto packed = std::make_unique<packed_store>(payer_, numbered_, native_ && has_native_bits());
+        owned<packed_store> packed(new packed_store(payer_, numbered_, native_ && has_native_bits()));
         if (few_.size() > 0) {
             image_batch images(payer_);
             buffer<u32> fresh(payer_), numbers(payer_, few_.size(), 0);
@@ -101,7 +101,7 @@ private:
 
     budget& payer_;
     image_batch few_;
-    std::unique_ptr<packed_store> packed_;
+    owned<packed_store> packed_;
     std::optional<bitstate> bits_;
     bool numbered_, native_;
 };

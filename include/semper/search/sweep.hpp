@@ -71,7 +71,7 @@ public:
     }
 
 private:
-    SEMPER_SHARED bool share(bool looking, std::size_t enough) {
+    SEMPER_COLD bool share(bool looking, std::size_t enough) {
         if (cut_ != limit::no_limit || depth_ >= payer_.limits().max_depth) return false;
         const std::size_t done =
             with_.helpers()->sweep(store_, log_, next_, std::min(level_end_, enough) - next_, looking);

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/owned.hpp>
 #include <semper/search/crew.hpp>
 #include <semper/search/parcel.hpp>
 #include <semper/search/parent_log.hpp>
@@ -18,7 +19,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <memory>
 #include <optional>
 #include <span>
 #include <utility>
@@ -32,7 +32,7 @@ class thread_crew final : public crew {
 
 public:
     /// Null if the model is for one thread.
-    static crew* make(expander& leader) {
+    SEMPER_COLD static crew* make(expander& leader) {
         return leader.model.make_helper(leader.model.payer()) ? new thread_crew(leader) : nullptr;
     }
 
@@ -41,8 +41,8 @@ public:
           threads_(std::min(static_cast<u32>(payer_.limits().threads), sharded_tables::max_shards)), keys_(payer_),
           images_(payer_) {}
 
-    std::unique_ptr<table_group> make_tables(bool numbered, u64 seed) override {
-        return std::make_unique<sharded_tables>(*shared_, threads_, numbered, seed);
+    owned<table_group> make_tables(bool numbered, u64 seed) override {
+        return owned<table_group>(new sharded_tables(*shared_, threads_, numbered, seed));
     }
 
     std::size_t sweep(state_store& store, parent_log& log, std::size_t first, std::size_t count,
@@ -65,7 +65,7 @@ public:
         if (edges >= none) throw limit_reached{limit::numbers};
         graph.targets.reserve(edges);
         if (has_classes) graph.classes.reserve(edges);
-        for (const std::unique_ptr<worker>& each : workers_)
+        for (const owned<worker>& each : workers_)
             while (each->class_map.size() < each->with.actions.size())
                 each->class_map.push_back(leader_.actions.adopt(each->with.actions, each->class_map.count()));
         u32* next = graph.targets.end();
@@ -88,7 +88,7 @@ private:
 
     SEMPER_COLD void start() {
         shared_.emplace(budget::share_of, payer_);
-        for (u32 member = 0; member < threads_; ++member) workers_.push_back(std::make_unique<worker>(leader_));
+        for (u32 member = 0; member < threads_; ++member) workers_.emplace_back(new worker(leader_));
         parcels_.reserve(std::size_t{4} * threads_);
         while (parcels_.size() < parcels_.capacity()) parcels_.emplace_back(*shared_);
         team_.emplace(threads_, static_cast<u32>(parcels_.size()) + threads_);
@@ -116,7 +116,7 @@ private:
         packed.share(*this, found_);
         if (packed.coder().packing.columns() > 2 && !packed.coder().is_tree()) return leave_alone(unlimited);
         const std::size_t length = cut(count, packed.coder().packing.columns());
-        for (const std::unique_ptr<worker>& each : workers_) each->model->follow(leader_.model);
+        for (const owned<worker>& each : workers_) each->model->follow(leader_.model);
         auto& tables = static_cast<sharded_tables&>(*packed.keys().group());
         const bool is_tree = packed.coder().packing.columns() > 2;
         const u32 lanes = packed.coder().lanes();
@@ -253,7 +253,7 @@ private:
             stats.transitions += p.starts[p.count] - p.cuts;
             stats.deadlocks += p.deadlocks;
         }
-        for (const std::unique_ptr<worker>& each : workers_) leader_.tests.note_fired(each->with.tests);
+        for (const owned<worker>& each : workers_) leader_.tests.note_fired(each->with.tests);
         payer_.spend(found_ + 1);
         return round().back().first + round().back().count;
     }
@@ -262,7 +262,7 @@ private:
     budget& payer_;
     u32 threads_;
     std::optional<budget> shared_;  // for what any thread may grow
-    std::vector<std::unique_ptr<worker>> workers_;
+    std::vector<owned<worker>> workers_;
     std::vector<parcel> parcels_;
     buffer<key_parcel*> keys_;
     image_batch images_;
