@@ -89,14 +89,14 @@ public:
 
 private:
     /// Puts the candidates for state `step` on `real`.
-    SEMPER_SHARED void offer(std::size_t step) {
+    SEMPER_COLD void offer(std::size_t step) {
         if (step == 0) return space_.start(real);
         space::adopt(states, step - 1, 1, real);
         space_.expand(real);
         space_.encode(real);
     }
 
-    SEMPER_SHARED void take(std::size_t step, u32 choice) {
+    SEMPER_COLD void take(std::size_t step, u32 choice) {
         states.push_back(real.found[choice]);
         if (step > 0) actions.push_back(real.actions[choice]);
         choices_.push_back(choice);
@@ -113,7 +113,7 @@ private:
 
     /// The search made its choices in states rebuilt from images. Where those are only equivalent to the user's
     /// objects, their successors may come in another order. So the model runs on both, and the two must agree.
-    void follow_search(std::size_t step, const route& way) {
+    SEMPER_COLD void follow_search(std::size_t step, const route& way) {
         if (step == 0) {
             space_.start(searched_);
         } else {

@@ -22,7 +22,7 @@ public:
     explicit block(budget& payer) : payer_(&payer) {}
     block(block&& other) noexcept
         : payer_(other.payer_), data_(std::exchange(other.data_, nullptr)), size_(std::exchange(other.size_, 0)) {}
-    block& operator=(block&& other) noexcept {
+    SEMPER_SHARED block& operator=(block&& other) noexcept {
         std::swap(payer_, other.payer_);
         std::swap(data_, other.data_);
         std::swap(size_, other.size_);

@@ -70,7 +70,7 @@ public:
     SEMPER_SHARED void append(std::span<const T> values) {
         if (values.empty()) return;
         reserve(size_ + values.size());
-        std::memcpy(end(), values.data(), values.size_bytes());
+        std::memcpy(static_cast<void*>(end()), static_cast<const void*>(values.data()), values.size_bytes());
         size_ += values.size();
     }
     SEMPER_INLINE void clear() { size_ = 0; }

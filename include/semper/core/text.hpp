@@ -4,6 +4,7 @@
 #include <semper/core/base.hpp>
 
 #include <concepts>
+#include <cstdio>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -22,11 +23,17 @@ public:
 
     void append_to(std::string& out) const {
         if (text_ != nullptr) out.append(text_, size_);
-        else if (signed_) out += std::to_string(static_cast<std::int64_t>(size_));
-        else out += std::to_string(size_);
+        else append_number(out);
     }
 
 private:
+    SEMPER_COLD void append_number(std::string& out) const {
+        char digits[24];
+        static_cast<void>(
+            std::snprintf(digits, sizeof digits, signed_ ? "%lld" : "%llu", static_cast<unsigned long long>(size_)));
+        out += digits;
+    }
+
     const char* text_ = nullptr;
     u64 size_;  // the number itself where there is no text
     bool signed_ = false;

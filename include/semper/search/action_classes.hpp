@@ -34,6 +34,7 @@ public:
     /// Returns the test's number. All tests are added before the first action is sorted.
     u32 add(const atom& test) {
         tests_.push_back(&test);
+        sort_ = &sort_by_tests;
         return tests_.count() - 1;
     }
 
@@ -48,6 +49,7 @@ public:
         tests_.append(other.tests_);
         constraints_ = other.constraints_;
         cut_test_ = other.cut_test_;
+        sort_ = other.sort_;
     }
     u32 adopt(const action_classes& other, u32 number) { return classes_.intern(other.classes_[number]); }
 
@@ -55,6 +57,7 @@ public:
     void tell_cuts_apart() {
         cut_test_ = tests_.count();
         tests_.push_back(nullptr);
+        sort_ = &sort_by_tests;
     }
     [[nodiscard]] bool is_cut(u32 number) const {
         return cut_test_ != none && number != none && passes(number, cut_test_);
@@ -65,9 +68,18 @@ public:
     [[nodiscard]] bool passes(u32 number, u32 test) const { return ((*this)[number][test / 64] >> test % 64 & 1) != 0; }
 
     /// Writes the class of each of the bench's actions.
-    SEMPER_SHARED void sort(const bench& on, u32* out) {
-        if (sorter_ != nullptr) return sorter_->sort(on, out);
-        sort_actions(on, out);
+    void sort(const bench& on, u32* out) {
+        if (sorter_ != nullptr) sorter_->sort(on, out);
+        else sort_(*this, on, out);
+    }
+
+private:
+    static void sort_by_tests(action_classes& self, const bench& on, u32* out) {
+        self.sort_actions(on, out);
+        self.mark_cuts(on, out);
+    }
+
+    void mark_cuts(const bench& on, u32* out) {
         for (const u32 position : on.cuts) {
             passed_.clear();
             passed_.append(classes_[out[position]]);
@@ -76,7 +88,6 @@ public:
         }
     }
 
-private:
     void sort_actions(const bench& on, u32* out) {
         const object_type& type = on.actions.type();
         if (type.is_its_bytes && type.size == 4) return sort_small<u32>(on, out);
@@ -161,6 +172,7 @@ private:
         for (std::size_t i = 0; i < count; ++i) out[i] = classes_.intern({passed_.data() + i * words(), words()});
     }
 
+    void (*sort_)(action_classes&, const bench&, u32*) = nullptr;  // so that a check with no tests does not compile it
     const space& model_;
     action_sorter* sorter_ = nullptr;
     u32 constraints_ = 0, cut_test_ = none;

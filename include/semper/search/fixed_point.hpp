@@ -53,6 +53,7 @@ SEMPER_SHARED inline std::size_t pass(const digraph& graph, const node_set& from
     return moved;
 }
 
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): one loop both counts and fills
 SEMPER_SHARED inline void spread_backwards(const digraph& graph, node_set& set, const node_set& open,
                                            successors which) {
     budget& payer = set.payer();

@@ -203,7 +203,7 @@ private:
         size_ = size;
     }
 
-    SEMPER_SHARED void grow(std::size_t keys, u32 lanes) {
+    SEMPER_COLD void grow(std::size_t keys, u32 lanes) {
         const shape old = shape_;
         shape next = old;
         lanes = std::max(lanes, old.format.lanes);

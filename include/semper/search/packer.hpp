@@ -66,7 +66,7 @@ public:
     /// The same without a change to the packer, for images of its own length. `out` has room for one, and slack.
     u64 find_strays(const image_batch& images, u64* out) const {
         if (native_) survey_native(images, out);
-        else survey(images, out);
+        else survey_portable(images, out);
         u64 any = 0;
         for (std::size_t w = 0; w < words_; ++w) any |= out[w];
         return any;
@@ -88,13 +88,13 @@ public:
     /// No image may have strays.
     void pack(const image_batch& images, u64* out) const {
         if (native_) pack_native(images, out);
-        else pack_with<portable_bits>(images, out);
+        else pack_portable(images, out);
     }
 
     void unpack(const u64* in, std::size_t count, image_batch& images) const {
         images.reshape(count, words_);
         if (native_) unpack_native(in, images);
-        else unpack_with<portable_bits>(in, images);
+        else unpack_portable(in, images);
     }
 
 private:
@@ -197,6 +197,14 @@ private:
     }
     SEMPER_NATIVE SEMPER_HOT void unpack_native(const u64* in, image_batch& images) const {
         unpack_with<native_bits>(in, images);
+    }
+
+    SEMPER_PORTABLE void survey_portable(const image_batch& images, u64* out) const { survey(images, out); }
+    SEMPER_PORTABLE void pack_portable(const image_batch& images, u64* out) const {
+        pack_with<portable_bits>(images, out);
+    }
+    SEMPER_PORTABLE void unpack_portable(const u64* in, image_batch& images) const {
+        unpack_with<portable_bits>(in, images);
     }
 
     buffer<u64> base_, kept_, stray_;  // for each word of an image
