@@ -61,11 +61,11 @@ enum class far { go };
 struct ambiguous {
     using state = int;
     using action = std::variant<near, far>;
-    bool goes_far;
+    bool goes_far, goes_near = true;
 
     state initial() const { return 0; }
     void successors(state, auto&& step) const {
-        step(near::go, 0);
+        if (goes_near) step(near::go, 0);
         if (goes_far) step(far::go, 0);
     }
 };
@@ -89,6 +89,18 @@ struct leaky {
 
     state initial() const { return false; }
     void successors(state sent, auto&& step) const { step(sent ? action::lose : action::send, !sent); }
+    bool is_optional(action a) const { return a == action::lose; }
+};
+
+struct restless {
+    using state = int;
+    enum class action { wait, lose };
+
+    state initial() const { return 0; }
+    void successors(state, auto&& step) const {
+        step(action::wait, 0);
+        step(action::lose, 0);
+    }
     bool is_optional(action a) const { return a == action::lose; }
 };
 
@@ -124,6 +136,16 @@ TEST_CASE("actions that print alike are never taken for one") {
                          Contains("two different actions are both called go"), semper::model_error);
     CHECK_THROWS_WITH_AS(static_cast<void>(semper::refines(semper::named("a", wordy{1}), wordy{2})),
                          Contains("does not print in full"), semper::model_error);
+}
+
+TEST_CASE("wrapping a model does not make its actions alike") {
+    const auto wrapped = [](ambiguous plain) { return semper::named("a", plain); };
+    for (const bool goes_near : {false, true})
+        CHECK_THROWS_WITH_AS(static_cast<void>(semper::refines(wrapped({true, goes_near}), wrapped({false}))),
+                             Contains("two different actions are both called go"), semper::model_error);
+    CHECK_HOLDS(semper::refines(wrapped({false}), wrapped({false})));
+    CHECK_HOLDS(
+        semper::refines(semper::rename(tank{1}, {{"drain", "fill"}, {"settle", "fill"}}), from("(0,fill,0)\n")));
 }
 
 TEST_CASE("a silent cycle counts as an end for infinite traces, and is ignored by branching bisimilarity") {
@@ -163,6 +185,10 @@ TEST_CASE("a run may end where only optional actions are enabled") {
     CHECK_HOLDS(semper::refines(bound_to, leaky{}, trace_kind::infinite));
     CHECK_VIOLATED(semper::bisimilar(leaky{}, bound_to));
     CHECK_VIOLATED(semper::quotient(leaky{}), "G !deadlock");
+
+    const auto waiting = semper::hide(restless{}, {"wait"});
+    CHECK_HOLDS(
+        semper::bisimilar(waiting, semper::quotient(waiting, bisimulation::branching), bisimulation::branching));
 }
 
 TEST_CASE("a transition beyond a bound is neither taken nor an end") {
@@ -171,6 +197,10 @@ TEST_CASE("a transition beyond a bound is neither taken nor an end") {
           Contains("holds: the two models have the same infinite traces, with the first model within the bound"));
     CHECK_HOLDS(semper::refines(low, tank{2}, semper::over("level == 2")));
     CHECK_HOLDS(semper::bisimilar(low, tank{2}));
+
+    const auto dry = semper::constrain(tank{9}, "level == 0");
+    CHECK_VIOLATED(semper::bisimilar(dry, tank{0}));
+    CHECK_HOLDS(semper::bisimilar(dry, dry));
 }
 
 TEST_CASE("atoms are observed at each step, or at each change") {

@@ -176,6 +176,7 @@ private:
         case letters::begin: return "picks an initial state";
         case letters::finish: return "can end in a final state";
         case letters::stall: return "can end in a deadlock with only optional actions enabled";
+        case letters::beyond: return "can reach a state whose transitions all leave its bound";
         case letters::diverge: return over_atoms ? "can go on for ever and change no atom" : "can stay silent for ever";
         default:
             return concat({!over_atoms ? "takes "

@@ -73,6 +73,8 @@ private:
                 graph.moves.push_back(make_move(letters::finish, first + state));
             else if (model.is_terminal(state) && graph.moves.size() > before)
                 graph.moves.push_back(make_move(letters::stall, first + state));
+            else if (!model.is_terminal(state) && graph.moves.size() == before)
+                graph.moves.push_back(make_move(letters::beyond, first + state));
             graph.add_node(model.colour(state));
         }
         for (u32 state = 0; state < states.initial_count(); ++state)

@@ -39,11 +39,19 @@ SEMPER_COLD inline std::string event_name(const model_schemas& model, const void
     return event.empty() ? bare_text({model.action, action}) : event;
 }
 
+class side;
+
 class lettering {
 public:
+    /// Where a value is kept: in which of the actions that a side has copied, and in which leaf of its model.
+    struct first_use {
+        const side* owner;
+        u32 action, leaf;
+    };
+
     static constexpr std::size_t most_atoms = 64;
 
-    explicit lettering(budget& payer) : by_name_(payer), valuations_(payer) {}
+    explicit lettering(budget& payer) : first_uses(payer), by_name_(payer), valuations_(payer) {}
 
     /// If there are any, they are observed in place of actions.
     std::vector<std::string> atoms;
@@ -51,6 +59,9 @@ public:
     std::vector<std::string> actions;
     /// Whether a step that changes no atom is silent.
     bool hides_stutter = false;
+    /// Each type and text among the values that actions are made of, and the first value that had them.
+    name_table spellings;
+    buffer<first_use> first_uses;
 
     /// The letter of all the actions that have this name.
     SEMPER_COLD u32 letter_named(std::string_view name) {

@@ -45,13 +45,17 @@ SEMPER_SHARED inline lts make_quotient(side& model, bisimulation kind) {
     };
     for (u32 state = 0; state < leaders.size(); ++state) {
         list_moves(leaders[state]);
+        bool is_all_optional = !moves.empty();
         for (const u64 move : moves) {
+            is_all_optional = is_all_optional && (move_letter(move) & letters::optional) != 0;
             const u32 letter = move_letter(move), named = model.sees_atoms() ? letter % 2 : letter - letters::first;
             if (letter == letters::finish) table->is_final[state] = true;
             else if (letter == letters::diverge) table->arrows.push_back({0, state});
             else if (letter != letters::stall)
                 table->arrows.push_back({letter < letters::first ? letter : named + 2, move_target(move)});
         }
+        // With no `stall` or `finish` among its moves the class is not terminal, and only a silent cycle can say so.
+        if (is_all_optional) table->arrows.push_back({0, state});
         table->starts.push_back(static_cast<u32>(table->arrows.size()));
         if (model.sees_atoms()) table->values.push_back(model.words.values_of(alike.graph.colours[leaders[state]]));
     }

@@ -6,11 +6,13 @@
 #include <semper/check/recording.hpp>
 #include <semper/check/subject.hpp>
 #include <semper/core/base.hpp>
+#include <semper/model/outline.hpp>
 #include <semper/search/action_numbers.hpp>
 #include <semper/search/expander.hpp>
 #include <semper/search/state_graph.hpp>
 
 #include <algorithm>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <utility>
@@ -42,18 +44,10 @@ public:
         if (sees_atoms() || (schemas.more && schemas.more->is_silent(action))) return letters::silent + optional;
         const std::string name = event_name(schemas, action);
         if (goes_by_identity) return words.new_letter(name) + optional;
-        if (has_opaque_part({schemas.action, action}) || name.find(" more", name.find("... ")) != std::string::npos)
-            throw broken_model(
-                concat({"the action ", name, " does not print in full, so it cannot be matched by name; ",
-                        "give it an operator<<, or hide it"}));
-        const u32 number = texts_.add(name);
-        if (number == named_.size()) named_.push_back(action);
-        else if (!schemas.more || is_abridged(name) ||
-                 (schemas.more->event(action).empty() &&
-                  looks_different({schemas.action, named_[number]}, {schemas.action, action})))
-            throw broken_model(
-                concat({"two different actions are both called ", name,
-                        ", so they cannot be matched by name; rename them, or give them an operator<<"}));
+        if (name.find(" more", name.find("... ")) != std::string::npos) refuse_unprinted(name);
+        audit_spelling(action, name);
+        if (const u32 known = texts_.size(); texts_.add(name) != known && (!schemas.more || is_abridged(name)))
+            refuse_alike(name);
         return words.letter_named(name) + optional;
     }
 
@@ -135,6 +129,42 @@ private:
         return name.find("...") != std::string_view::npos || name.find('>', name.find('<')) != std::string_view::npos;
     }
 
+    [[noreturn]] SEMPER_COLD static void refuse_unprinted(std::string_view name) {
+        throw broken_model(concat({"the action ", name, " does not print in full, so it cannot be matched by name; ",
+                                   "give it an operator<<, or hide it"}));
+    }
+    [[noreturn]] SEMPER_COLD static void refuse_alike(std::string_view name) {
+        throw broken_model(concat({"two different actions are both called ", name,
+                                   ", so they cannot be matched by name; rename them, or give them an operator<<"}));
+    }
+
+    /// The action of one of the models that this is made of. Its address is null if that model takes no part, or
+    /// itself says what is seen of it.
+    [[nodiscard]] SEMPER_COLD value_ref leaf_value(const void* action, u32 leaf) const {
+        const description* own = whole_ != nullptr ? whole_->leaves[leaf].own : schemas.more.get();
+        if (whole_ != nullptr) action = whole_->leaf_action(action, leaf);
+        if (own == nullptr) return {schemas.action, action};
+        return {&own->action(), action != nullptr && own->event(action).empty() ? action : nullptr};
+    }
+
+    /// Values of one type that print alike must be alike, in both models and however those are wrapped.
+    SEMPER_COLD void audit_spelling(const void* action, std::string_view name) {
+        for (u32 leaf = 0; leaf < (whole_ != nullptr ? whole_->leaves.size() : 1); ++leaf) {
+            const value_ref value = leaf_value(action, leaf);
+            if (value.address == nullptr) continue;
+            if (has_opaque_part(value)) refuse_unprinted(name);
+            const u32 number =
+                words.spellings.add(concat({reinterpret_cast<std::uintptr_t>(value.type), " ", bare_text(value)}));
+            if (number == words.first_uses.size()) {
+                named_.push_back(action);
+                words.first_uses.push_back({this, static_cast<u32>(named_.size() - 1), leaf});
+            } else if (const auto [owner, index, place] = words.first_uses[number];
+                       looks_different(owner->leaf_value(owner->named_[index], place), value)) {
+                refuse_alike(name);
+            }
+        }
+    }
+
     void colour_probe(u32* out) {
         if (with.tests.need_successors()) with.model.expand(probe_);
         u64 values[max_batch] = {};
@@ -146,7 +176,8 @@ private:
     }
 
     std::vector<node_ptr> conditions_;
-    objects named_;  // the first action with each of `texts_`
+    const outline* whole_ = dynamic_cast<const outline*>(schemas.more.get());
+    objects named_;  // for `words.first_uses`
     name_table texts_;
     bench probe_;
 };

@@ -28,6 +28,7 @@ public:
         std::string name;  ///< Empty if this outline is of that model alone, or the model has no name.
         const void *state_type, *action_type;  ///< By `blank_of`.
         std::size_t offset;                    ///< Of its state in ours, or `schema::npos` if that varies.
+        const description* own = nullptr;      ///< What it says of itself.
     };
 
     std::vector<leaf> leaves;
@@ -122,6 +123,7 @@ public:
         const std::string_view type_name = unqualified_name(signature);
         if (this->name.empty() && this->components.empty()) this->name = type_name.substr(0, type_name.find('<'));
         this->leaves.push_back(whole);
+        this->leaves.back().own = this->inner.get();
         this->action_names = this->inner->action_names;
         for (const std::string& each : this->action_names) this->name_numbers.add(each);
         list_values(type_.kind() == value_kind::optional ? type_.child(0) : type_);

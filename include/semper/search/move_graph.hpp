@@ -14,9 +14,9 @@ struct letters {
     static constexpr u32 silent = 0;
     static constexpr u32 begin = 2;  ///< Leads to an initial state.
     /// These stand on self-loops, and say that a run may end in a final state, end in a deadlock although optional
-    /// actions are enabled, or stay silent for ever.
-    static constexpr u32 finish = 4, stall = 6, diverge = 8;
-    static constexpr u32 first = 10;  ///< Of those that stand for actions or for values of atoms.
+    /// actions are enabled, or stay silent for ever; and that every transition is cut off.
+    static constexpr u32 finish = 4, stall = 6, diverge = 8, beyond = 10;
+    static constexpr u32 first = 12;  ///< Of those that stand for actions or for values of atoms.
 
     static constexpr u32 optional = 1;
     static constexpr u32 plain(u32 letter) { return letter & ~optional; }
