@@ -5,6 +5,7 @@
 #include <semper/automata.hpp>
 #include <semper/doctest.hpp>
 #include <semper/io/hoa.hpp>
+#include <semper/model/constrain.hpp>
 
 #include <doctest/doctest.h>
 
@@ -113,6 +114,15 @@ struct shop {
         else if (!s.paid) step(action::pay, state{s.cart, true});
         else step(action::ship, state{});
     }
+};
+
+class meter {
+public:
+    void tick() { ++ticks_; }
+    [[nodiscard]] bool is_due() const { return ticks_ > 2; }
+
+private:
+    int ticks_ = 0;
 };
 
 }  // namespace
@@ -224,6 +234,23 @@ TEST_CASE("a program graph's names work in automata, and in their product") {
     CHECK_HOLDS(semper::product(model, pulled), "G (pull -> X (accepting && system.gate.used))");
 }
 
+TEST_CASE("a product reads the last state within a bound") {
+    const auto unpaid = semper::constrain(shop{}, "!paid");
+    for (const auto& [label, wanted] : {std::pair{"enabled(pay)", verdict::violated}, {"pay", verdict::holds}}) {
+        semper::nfa bad;
+        bad.initial(0).edge(0, "true", 0).edge(0, label, 1).accepting(1);
+        CHECK(semper::check(unpaid, semper::bad_prefixes(bad)).verdict == wanted);
+        CHECK(semper::check(semper::product(unpaid, bad), "G !accepting").verdict == wanted);
+    }
+}
+
+TEST_CASE("a product refuses an object whose hidden state it could not audit") {
+    semper::nfa due;
+    due.initial(0).edge(0, "true", 0).edge(0, "due", 1).accepting(1);
+    const auto model = semper::object(meter{}).observe("due", &meter::is_due).call("tick", &meter::tick);
+    CHECK_THROWS_WITH_AS((void)semper::product(model, due), doctest::Contains("hidden state"), std::invalid_argument);
+}
+
 TEST_CASE("one predicate still guards the next in a formula's automata") {
     const auto filled = semper::prop([](const shop::state& s) { return !s.cart.empty(); });
     const auto lucky = semper::prop([](const shop::state& s) { return s.cart.at(0) == 7; });
@@ -246,6 +273,10 @@ TEST_CASE("slips that would make any model pass are refused") {
     semper::nfa bad;
     const auto property = [&] { return semper::bad_prefixes(bad); };
     CHECK(refusal(property).find("no initial state") != std::string::npos);
+    CHECK(refusal([&] { return semper::product(shop{}, bad); }).find("no initial state") != std::string::npos);
+    CHECK(refusal([] {
+              return semper::bad_runs(semper::parse_hoa("HOA: v1 Acceptance: 0 t --BODY-- State: 0 [t] 0 --END--"));
+          }).find("`Start:`") != std::string::npos);
     bad.initial(0).edge(0, "pay", 1);
     CHECK(refusal(property).find("no accepting state") != std::string::npos);
     bad.accepting(2);

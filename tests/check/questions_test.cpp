@@ -115,6 +115,15 @@ TEST_CASE("words print readably") {
     CHECK(printed(*semper::satisfiable("G p && F !p").word) == "(the empty prefix)");
 }
 
+TEST_CASE("an answer says when it rests on atoms being independent") {
+    CHECK(printed(semper::satisfiable("x == 1 && x == 2")).find("This assumes") != std::string::npos);
+    CHECK(semper::valid("deadlock -> X deadlock").assumes_free_atoms);
+    CHECK(semper::is_liveness("F (x == 1 && x == 2)").assumes_free_atoms);
+    CHECK(!semper::is_liveness("F x == 1 && G !(x == 1)").assumes_free_atoms);
+    CHECK(!semper::valid("G x == 1 -> F x == 1").assumes_free_atoms);
+    CHECK(!semper::satisfiable("p && q").assumes_free_atoms);
+}
+
 TEST_CASE("typed atoms are one proposition only where they surely test alike") {
     using typed = semper::formula<light>;
     const auto on = semper::prop("on", &light::state::on);

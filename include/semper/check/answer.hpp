@@ -25,6 +25,8 @@ struct [[nodiscard]] answer {
     std::string reason;                ///< Why it is inconclusive, and what to do about it.
     std::optional<semper::word> word;  ///< Every `violated` has one.
     std::string explanation;           ///< What the word shows.
+    /// Whether the verdict could be another if the atoms' meanings were known. Bare names are taken to have none.
+    bool assumes_free_atoms = false;
 
     explicit operator bool() const { return verdict == semper::verdict::holds; }
 };
@@ -52,6 +54,8 @@ inline std::ostream& operator<<(std::ostream& out, const answer& found) {
     out << found.verdict << ": " << found.claim << '\n';
     if (!found.reason.empty()) out << found.reason << '\n';
     if (found.word) out << found.explanation << ": " << *found.word << '\n';
+    if (found.assumes_free_atoms)
+        out << "This assumes that any mix of the atoms can be true at each step, whatever they mean.\n";
     return out;
 }
 

@@ -9,10 +9,13 @@
 #include <semper/logic/automata.hpp>
 #include <semper/logic/automaton_table.hpp>
 #include <semper/logic/regex.hpp>
+#include <semper/model/automaton_product.hpp>
+#include <semper/model/product_parts.hpp>
 
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 namespace semper {
@@ -58,8 +61,10 @@ struct written_source {
 /// A slip would leave an automaton that accepts nothing, and so a property that always holds.
 SEMPER_COLD inline const automaton_table& complete_table(const automaton_builder& given) {
     const automaton_table& table = given.table();
+    if (table.initial.empty() && (table.is_handmade || table.size() > 0))
+        refuse_argument({"the automaton has no initial state; ",
+                         table.is_handmade ? "call initial(state)" : "give its HOA text a `Start:`"});
     if (!table.is_handmade) return table;
-    if (table.initial.empty()) refuse_argument({"the automaton has no initial state; call initial(state)"});
     u64 used = 0;
     for (const u64 marks : table.marks) used |= marks;
     for (const automaton_table::edge& each : table.edges) used |= each.marks;
@@ -161,6 +166,16 @@ template <detail::formula_text Text>
 template <class Model>
 [[nodiscard]] auto bad_runs(const buchi<Model>& automaton) {
     return detail::forbid<Model>("run", automaton);
+}
+
+/// `system` with an `nfa` or a `buchi` that reads its runs.
+template <model Model, template <class> class Automaton, class Labels>
+    requires std::is_base_of_v<detail::automaton_builder, Automaton<Labels>>
+[[nodiscard]] automaton_product<Model> product(Model system, const Automaton<Labels>& automaton) {
+    static_assert(detail::suits<Labels, Model>,
+                  "semper: this automaton is about other states or actions, so build one for this model");
+    if constexpr (requires { system.real_objects(); }) detail::outline_of_part(system);  // which may refuse it
+    return {std::move(system), detail::complete_table(automaton)};
 }
 
 /// A run satisfies the formula just if it satisfies both.

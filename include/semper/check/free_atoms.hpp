@@ -43,6 +43,9 @@ public:
     [[nodiscard]] u32 size() const { return names_.size(); }
     [[nodiscard]] std::string_view name(u32 proposition) const { return names_[proposition]; }
 
+    /// Whether some atom is more than a name, so that it may not be free in truth.
+    [[nodiscard]] bool has_meaning() const { return has_meaning_; }
+
     /// The same formula with a stand-in for each atom, and one stand-in for atoms that are the same.
     SEMPER_COLD node_ptr abstract(const node_ptr& f, const unbound_text* source = nullptr) {
         if (f->what == op::top || f->what == op::bottom) return f;
@@ -97,6 +100,7 @@ private:
             if (const node_ptr split = parse_tree(text, words); !split->operands.empty() && !is_condition(*split))
                 return abstract(split, &source);
         }
+        has_meaning_ = has_meaning_ || !is_word(text) || f->what == op::deadlock;
         std::string key = text;
         if (const std::size_t open = text.find('('); open != std::string::npos)  // as in `enabled(declared)`
             if (const node_ptr* declared = words.find_declared(text.substr(open + 1, text.size() - open - 2)))
@@ -109,6 +113,7 @@ private:
     SEMPER_COLD node_ptr typed_atom(const node_ptr& f) {
         const node& leaf = f->what == op::deferred ? *f->operands[0] : *f;
         if (!leaf.operands.empty()) refuse_argument({to_text(*f), " has no meaning without a model"});
+        has_meaning_ = true;
         if (!leaf.atom || says_all(*leaf.atom, to_text(leaf))) return named(to_text(leaf), f);
         const atom::source& origin = leaf.atom->origin;
         const std::string key = origin.type == nullptr
@@ -174,6 +179,7 @@ private:
     formula_printer printer_;
     name_table keys_, names_;
     std::vector<node_ptr> tests_, stand_ins_;
+    bool has_meaning_ = false;
 };
 
 }  // namespace semper::detail

@@ -101,13 +101,16 @@ SEMPER_COLD inline std::optional<word> word_in(const omega_graph& graph, const t
 }
 
 /// The `claim` holds unless `refute` gives a word. `refute` also says what that word shows.
+/// Where no word of any letters refutes it, none of the possible letters does, unless it `needs_repairs` to exist.
 template <class Refute>
-answer ask(std::string claim, const options& limits, const Refute& refute) {
+answer ask(std::string claim, const options& limits, const Refute& refute, bool needs_repairs = false) {
     answer found;
     found.claim = std::move(claim);
     found.reason = detail::with_translator(limits, [&](translator& logic) {
         found.word = refute(logic, found.explanation);
         found.verdict = found.word ? verdict::violated : verdict::holds;
+        found.assumes_free_atoms =
+            logic.atoms.has_meaning() && (found.word ? !found.word->letters.empty() : needs_repairs);
     });
     if (!found.word) found.explanation.clear();
     return found;
@@ -189,11 +192,13 @@ inline answer is_safety(const detail::any_formula& f, const options& limits = {}
 
 /// Whether every prefix can be continued to satisfy `f`. If not, the word is a shortest prefix that cannot.
 inline answer is_liveness(const detail::any_formula& f, const options& limits = {}) {
-    return detail::ask(f.text() + " is a liveness property", limits,
-                       [&](detail::translator& logic, std::string& shows) {
-                           shows = "No word that starts so satisfies it";
-                           return detail::word_in(logic.early_violations(logic.read(f.tree), false), logic, true);
-                       });
+    return detail::ask(
+        f.text() + " is a liveness property", limits,
+        [&](detail::translator& logic, std::string& shows) {
+            shows = "No word that starts so satisfies it";
+            return detail::word_in(logic.early_violations(logic.read(f.tree), false), logic, true);
+        },
+        true);
 }
 
 /// Both questions. `limits` apply to each.

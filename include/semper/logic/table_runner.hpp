@@ -83,6 +83,21 @@ public:
         return or_stuck(std::move(all));
     }
 
+    [[nodiscard]] bool is_finite() const { return table_.is_finite; }
+
+    /// An accepting state that the letter leads to with no action, if it also leads to one with each action that it
+    /// offers. Otherwise -1.
+    [[nodiscard]] SEMPER_COLD int accepting_state(int state, letter_view letter) const {
+        int found = -1;
+        for (std::size_t i = 0; i <= letter.offered.size(); ++i) {
+            letter.taken = i < letter.offered.size() ? letter.offered[i] : nullptr;
+            found = -1;
+            for (const place& at : after(state, 0, letter)) found = at.accepting ? at.state : found;
+            if (found < 0) break;
+        }
+        return found;
+    }
+
 private:
     static std::vector<place> or_stuck(std::vector<place> all) {
         if (all.empty()) all.push_back({-1, 0, false});

@@ -5,15 +5,14 @@
 #include <semper/core/description.hpp>
 #include <semper/core/model.hpp>
 #include <semper/core/runtime_schema.hpp>
-#include <semper/logic/automata.hpp>
 #include <semper/logic/automaton_table.hpp>
 #include <semper/logic/table_runner.hpp>
 #include <semper/model/relay.hpp>
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -37,6 +36,12 @@ public:
     [[nodiscard]] const schema& action() const override { return action_; }
     [[nodiscard]] bool bears_name(const void* taken, std::size_t number) const override {
         return action_.size(taken) != 0 && inner_->bears_name(action_.part(taken, 0).address, number);
+    }
+    [[nodiscard]] bool is_silent(const void* taken) const override {
+        return action_.size(taken) == 0 || inner_->is_silent(action_.part(taken, 0).address);
+    }
+    [[nodiscard]] std::string event(const void* taken) const override {
+        return action_.size(taken) == 0 ? "" : inner_->event(action_.part(taken, 0).address);
     }
     [[nodiscard]] std::string bound() const override { return inner_->bound(); }
 
@@ -83,9 +88,10 @@ public:
         int awaited;     ///< The acceptance set that is due next.
         bool accepting;  ///< An NFA is in an accepting state, or a Büchi automaton has just met the last set.
     };
-    /// Empty where the model's run has ended, and the automaton reads its last state again.
+    /// Empty where the model's run has ended or can only leave its bound, and the automaton reads its last state.
     using action = std::optional<typename Model::action>;
     static constexpr bool cuts_transitions = detail::has_cuts<Model>;
+    static constexpr bool for_one_thread = !detail::is_thread_safe<Model>;
 
     automaton_product(Model system, const detail::automaton_table& table)
         : system_(std::move(system)), schemas_(detail::schemas_of(system_)), runner_(table, schemas_) {
@@ -130,6 +136,10 @@ public:
             if (each.next) follow(each.taken, *each.next);
             else detail::cut(step, each.taken);
         if (may_end) follow(action(), s.system);
+        else if (cuts_transitions && runner_.is_finite() && !s.accepting &&
+                 std::ranges::none_of(offered, [](const transition& each) { return each.next.has_value(); }))
+            if (const int last = runner_.accepting_state(s.automaton, letter); last >= 0)
+                step(action(), state{s.system, last, 0, true});
     }
 
 private:
@@ -152,14 +162,5 @@ private:
     detail::table_runner runner_;
     std::shared_ptr<const detail::description> description_;
 };
-
-/// `system` with an `nfa` or a `buchi` that reads its runs.
-template <model Model, template <class> class Automaton, class Labels>
-    requires std::is_base_of_v<detail::automaton_builder, Automaton<Labels>>
-[[nodiscard]] automaton_product<Model> product(Model system, const Automaton<Labels>& automaton) {
-    static_assert(detail::suits<Labels, Model>,
-                  "semper: this automaton is about other states or actions, so build one for this model");
-    return {std::move(system), automaton.table()};
-}
 
 }  // namespace semper
