@@ -174,7 +174,7 @@ struct remote_count {
 /// Its copies start from nothing.
 struct forgetful_count : plain_count {
     forgetful_count() = default;
-    forgetful_count(const forgetful_count& /*other*/) : plain_count() {}
+    forgetful_count(const forgetful_count& /*other*/) : plain_count() {}  // NOLINT(bugprone-copy-constructor-init)
 };
 
 template <class Count, class Source>
