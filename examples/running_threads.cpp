@@ -16,10 +16,10 @@ struct job {
 static auto pipeline(bool workers_return) {
     semper::program_graph<at, act, job, pipes> producer{"producer", at::ready}, worker{"worker", at::ready};
     producer.edge(at::ready, at::ready)
-        .when([](const job& last) { return last.number < 3; })
+        .when("number < 3", [](const job& last) { return last.number < 3; })
         .send(&pipes::jobs, &job::number)
         .then([](job& last) { ++last.number; });
-    producer.edge(at::ready, at::done).when([](const job& last) { return last.number == 3; });
+    producer.edge(at::ready, at::done).when("number == 3", [](const job& last) { return last.number == 3; });
     worker.edge(at::ready, at::working).receive(&pipes::jobs, &job::number);
     worker.edge(at::working, act::finish, workers_return ? at::ready : at::done);
     return semper::compose(producer.final(at::done), semper::copies<2>(worker.final(at::ready)));

@@ -55,6 +55,16 @@ TEST_CASE("a program graph shows its locations, and each edge's clauses as text"
     CHECK(count_of(" -> ", dot) == 4);
 }
 
+TEST_CASE("guards and effects show their texts") {
+    graph made{"clerk", at::idle};
+    const auto sell = [](int& n) { ++n; };
+    made.edge(at::idle, "sell", at::busy)
+        .when("sold < \"9\"", &shop::sold, [](int n) { return n < 9; })
+        .then("++sold", &shop::sold, sell)
+        .then(std::string("++sold"), &shop::sold, sell);
+    CHECK_MENTIONS(semper::to_dot(made), R"(" sell [sold < \"9\"] / ++sold / ++sold  ")");
+}
+
 TEST_CASE("a composition has a box for each process, which copies that look alike share") {
     const std::string dot =
         semper::to_dot(semper::compose(clerk(), semper::copies<4>([](int i) { return customer(i / 3); })));

@@ -91,7 +91,7 @@ TEST_CASE("typed atoms bind by name, in any composition") {
     });
     p.edge(at::b, act::back, at::c);
     const auto is_five = [](const own& o) { return o.x == 5; };
-    const auto agree = semper::where(p[0], p[1], element(&common::cells, 1),
+    const auto agree = semper::where("agree", p[0], p[1], element(&common::cells, 1),
                                      [](const own& l, const own& r, int cell) { return cell == l.x || cell == r.x; });
     const auto examine = [&](const auto& system) {
         using formula = semper::formula<std::remove_cvref_t<decltype(system)>>;
@@ -112,10 +112,19 @@ TEST_CASE("typed atoms bind by name, in any composition") {
         CHECK_THROWS_WITH_AS(static_cast<void>(semper::check(system, formula(EF(impostor[0].in(at::a))))),
                              Contains("other types"), model_error);
         CHECK_THROWS_AS(static_cast<void>(semper::check(system, "EF p[0].unused")), semper::parse_error);
+
+        const auto found = semper::check(system, formula(EF(p[1].where("x is five", is_five))));
+        has(text_of(found), "EF \"x is five\"");
+        const auto first = semper::component(system, p[0]), second = semper::component(system, p[1]);
+        CHECK(first(found.trace->states.back()).at == at::a);
+        CHECK(second(found.trace->states.back()).locals.x == 5);
+        CHECK_THROWS_WITH_AS(static_cast<void>(semper::component(system, p[2])), Contains("p[2], which"), model_error);
     };
     const auto at_run_time = semper::compose(semper::copies(2, p));
     examine(at_run_time);
-    CHECK(semper::check(at_run_time, always(agree)));
+    const auto namesake = semper::where("agree", p[0], [](const own& o) { return o.x == 0; });
+    CHECK(semper::check(at_run_time, always(implies(agree, namesake))).verdict == verdict::violated);
+    has(text_of(semper::check(at_run_time, always(agree))), "holds: G agree\n");
     examine(semper::interleave(semper::unfold(semper::program_graph<int>{"idle", 0}), copies_of(p)));
 
     semper::program_graph<at, act, own> alone{"p", at::a};
@@ -152,11 +161,15 @@ TEST_CASE("a deadlock's report says who waits for what") {
     q.edge(at::a, at::b).lock(element(&common::locks, 1));
     q.edge(at::b, at::c).send(&common::call, 1);
     q.edge(at::b, act::back, at::c).when(&common::flag);
+    q.edge(at::b, at::a).when("flag is up", &common::flag);
+    q.edge(at::b, at::a).when("flag is up", &common::flag).send(&common::call, 2);
     p.edge(at::c, at::c).receive(&common::call).send(&common::post, {'n', 1});
     q.edge(at::c, at::c).receive(&common::queue);
     const std::string report = text_of(semper::check(both(p, q), "G !(deadlock & p.b)"));
     has(report, "p, at b, waits to lock locks[1], which q holds, or for room in queue, or for a message in post\n");
     has(report, "q, at b, waits to send on call, or for the guard of back, b -> c (program_graph_test.cpp:");
+    has(report, "or for [flag is up] to take b -> a (program_graph_test.cpp:");
+    has(report, "or to send on call if [flag is up]\n");
     has(report, "queue: [1, 2], post: [], locks: [{locked: true}, {locked: true}], ready: {waiting: 0}}");
 }
 
@@ -173,6 +186,14 @@ TEST_CASE("only final locations excuse a terminal state, and a spurious wake-up 
     has(text_of(semper::check(both(p, q), "EF (p.c & q.a)")), "p: to c (spurious)");
     p.edge(at::b, at::c).time_out(&common::ready, lock).unlock(lock);
     CHECK(semper::check(both(p, q), "G !deadlock"));
+}
+
+TEST_CASE("a process that wakes and notifies in one step does not notify itself") {
+    graph p{"p", at::a};
+    const auto lock = element(&common::locks, 0);
+    p.edge(at::a, at::b).lock(lock).wait(&common::ready, lock);
+    p.edge(at::b, act::go, at::c).time_out(&common::ready, lock).notify_one(&common::ready).unlock(lock);
+    CHECK(semper::check(copies_of(p), "G (go -> X ready.waiting == 0) & F (p[0].c & p[1].c)"));
 }
 
 TEST_CASE("a failed assertion violates any property") {
@@ -199,6 +220,22 @@ TEST_CASE("a bag forgets the order of sending, and actions go by their channels"
     CHECK(semper::check(system, "does(\"post!\") & X (post.size == 2) & G (q.alarm -> X q.b) & G (p.b -> !post)"));
     has(text_of(semper::check(system, "EF (q.b & post.size == 1)")), "p -> q: alarm");
     has(text_of(semper::check(system, "G !does(\"post lost\")")), "2  post lost");
+}
+
+TEST_CASE("a broadcast goes by the labels and channels of the edges that receive it") {
+    graph p{"p", at::a}, q{"q", at::a};
+    p.edge(at::a, at::b).send(&common::alarm);
+    p.edge(at::b, at::b).receive(&common::queue);
+    q.edge(at::a, at::b).receive(&common::alarm);
+    q.edge(at::a, act::go, at::c).receive(&common::alarm).send(&common::queue, 1);
+    q.edge(at::b, act::never, at::c).receive(&common::alarm);
+    const auto system = semper::compose(p, semper::copies<2>(q));
+    has(text_of(semper::check(system, "G !go")), "p -> q[0], q[1]: alarm go queue!");
+    CHECK(semper::check(system, "G !never & (go <-> X (q[0].c | q[1].c)) & (go <-> does(\"queue!\")) & does(q[1])"));
+
+    const auto crowd = [&](int count) { return semper::compose(p, semper::copies(count, q)); };
+    CHECK_NOTHROW(crowd(16));
+    CHECK_THROWS_WITH_AS(crowd(17), Contains("labels combine in more than 2^32 ways"), model_error);
 }
 
 TEST_CASE("labels, variables and messages may be of any type that has an identity") {
@@ -260,6 +297,8 @@ TEST_CASE("each mistake in a model is named") {
         "must wake or time_out");
     has(error_of([&](graph& p) { p.edge(at::a, at::b).then(effect).when(&common::flag); }), "put those first");
     has(error_of([&](graph& p) { p.edge(at::a, at::b).then(effect).send(&common::call, &own::x); }), "put those first");
+    has(error_of([](graph& p) { p.edge(at::a, at::b).receive(&common::queue, &own::x).when(&common::flag); }),
+        "write receive(channel).when(g).then(store)");
     has(error_of([](graph& p) { p.edge(at::a, at::b).send(&common::call, 1).send(&common::alarm); }), "two rendezvous");
     has(error_of([](graph& p) { static_cast<void>(semper::copies(0, p)); }), "but not 0");
 }

@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 namespace semper {
@@ -19,8 +20,8 @@ namespace detail {
 SEMPER_COLD inline std::string clause_caption(const edge_clause& clause) {
     using kind = edge_clause::kind;
     switch (clause.what) {
-    case kind::guard: return "[guard]";
-    case kind::effect: return "/ effect";
+    case kind::guard: return concat({"[", clause.name.empty() ? "guard" : clause.name.c_str(), "]"});
+    case kind::effect: return concat({"/ ", clause.name.empty() ? "effect" : clause.name.c_str()});
     case kind::assertion: return concat({"assert(", clause.name, ")"});
     case kind::send: return concat({clause.name, "!"});
     case kind::receive: return concat({clause.name, "?"});
@@ -34,19 +35,25 @@ SEMPER_COLD inline std::string clause_caption(const edge_clause& clause) {
     return {};
 }
 
-/// `sell: coffee? [guard] / effect`, and then the shared variables that its callbacks name. A silent edge is a tau.
+/// `sell: coffee? [guard] / effect`, and, if a callback has no text, the shared variables that callbacks name.
+/// A silent edge is a tau.
 SEMPER_COLD inline std::string edge_caption(const graph_edge& edge) {
     std::string text = edge.label, before;
     const auto add = [&](const std::string& word, bool is_callback) {
-        if (is_callback && word == before) return;
         append(text, {text.empty() ? "" : is_callback ? " " : before.empty() ? ": " : ", ", word});
         before = word;
     };
     if (edge.choices.type != nullptr) add(concat({"choose(", counted(edge.choices.count, "value"), ")"}), false);
-    for (const edge_clause& each : edge.clauses) add(clause_caption(each), each.what <= edge_clause::kind::effect);
+    bool is_spelled_out = true;
+    for (const edge_clause& each : edge.clauses) {
+        const std::string word = clause_caption(each);
+        const bool is_callback = each.what <= edge_clause::kind::effect, is_opaque = is_callback && each.name.empty();
+        if (!is_opaque || word != before) add(word, is_callback);
+        is_spelled_out = is_spelled_out && !is_opaque;
+    }
     name_table named;
     for (const footprint::access& each : edge.touches.shared)
-        if (each.by_callback && !each.path.empty()) named.add(each.path);
+        if (!is_spelled_out && each.by_callback && !each.path.empty()) named.add(each.path);
     for (u32 i = 0; i < named.size(); ++i) append(text, {i == 0 ? " on " : ", ", named[i]});
     return concat({" ", text.empty() ? std::string_view("\u03c4") : text, "  "});
 }
@@ -60,15 +67,19 @@ SEMPER_COLD inline std::string program_picture(const graph_table& graph, const s
         picture.add_node(first + i, detail::ref_to(place.name),
                          {.is_initial = place.is_initial, .is_final = place.is_final});
     }
-    std::vector<const graph_edge*> edges(graph.edges.size());
-    for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = &graph.edges[i];
-    const auto arrow = [](const graph_edge* e) { return std::tuple(e->source, e->target, e->is_optional); };
-    std::stable_sort(edges.begin(), edges.end(), [&](auto* a, auto* b) { return arrow(a) < arrow(b); });
+    std::vector<std::size_t> edges(graph.edges.size());
+    for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = i;
+    const auto arrow = [&](std::size_t i) {
+        return std::tuple(graph.edges[i].source, graph.edges[i].target, graph.edges[i].is_optional);
+    };
+    std::sort(edges.begin(), edges.end(),
+              [&](auto a, auto b) { return std::pair(arrow(a), a) < std::pair(arrow(b), b); });
     for (std::size_t next = 0; next < edges.size();) {
-        const graph_edge& edge = *edges[next];
+        const std::size_t head = edges[next];
+        const graph_edge& edge = graph.edges[head];
         name_table captions;
-        for (; next < edges.size() && arrow(edges[next]) == arrow(&edge); ++next)
-            captions.add(edge_caption(*edges[next]));
+        for (; next < edges.size() && arrow(edges[next]) == arrow(head); ++next)
+            captions.add(edge_caption(graph.edges[edges[next]]));
         std::string lines;
         for (u32 i = 0; i < captions.size(); ++i) append(lines, {i == 0 ? "" : "\n", captions[i]});
         picture.add_edge(first + edge.source, first + edge.target, lines, {.is_optional = edge.is_optional},

@@ -8,6 +8,7 @@
 #include <semper/model/shared_part.hpp>
 
 #include <memory>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -157,6 +158,15 @@ template <class T>
 struct part_reader {
     T operator()(const T& part) const { return part; }
 };
+
+/// Whether a list of arguments starts with a text for the callback that follows.
+template <class First, class... Rest>
+inline constexpr bool is_caption = [] {
+    constexpr bool is_text = std::is_convertible_v<const First&, std::string_view>;
+    static_assert(!is_text || sizeof...(Rest) > 0,
+                  "semper: this text is only shown, not run, so give a function after it");
+    return is_text;
+}();
 
 /// Makes the callbacks of one edge, and records their footprints.
 template <class Process, class Locals, class Shared, class Value>

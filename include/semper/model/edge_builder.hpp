@@ -70,19 +70,19 @@ class edge_builder {
 public:
     edge_builder(graph_table& graph, std::size_t edge) : graph_(&graph), edge_(edge) {}
 
-    /// A guard: `when(f)`, `when(&shared::x, ..., f)`, or a `bool` variable alone.
-    template <class... Argument>
-    edge_builder when(const Argument&... arguments) const {
-        return test(kind::guard, {}, make<false>(arguments...));
+    /// A guard: `when(f)`, `when(&shared::x, ..., f)`, or a `bool` variable alone. Before those may come a text, which
+    /// pictures and reports show for it.
+    template <class First, class... Rest>
+    edge_builder when(const First& first, const Rest&... rest) const {
+        if constexpr (is_caption<First, Rest...>) return test(kind::guard, first, make<false>(rest...));
+        else return test(kind::guard, {}, make<false>(first, rest...));
     }
 
-    /// An effect: `then(f)` or `then(&shared::x, ..., f)`.
-    template <class... Argument>
-    edge_builder then(const Argument&... arguments) const {
-        auto effect = make<true>(arguments...);
-        static_assert(decltype(effect)::writes,
-                      "semper: this effect can change nothing, so take what it changes as T& or auto&");
-        return add<false>({kind::effect}, std::move(effect));
+    /// An effect: `then(f)` or `then(&shared::x, ..., f)`. A text may come first here too.
+    template <class First, class... Rest>
+    edge_builder then(const First& first, const Rest&... rest) const {
+        if constexpr (is_caption<First, Rest...>) return effect(first, make<true>(rest...));
+        else return effect({}, make<true>(first, rest...));
     }
 
     /// Takes what `when` takes. If it is false at this point among the effects, any check is violated.
@@ -209,6 +209,12 @@ private:
         static_assert(truth_value<decltype(made(nullptr, nullptr, nullptr))>,
                       "semper: a guard or an assertion must return bool, so return a comparison such as x != 0");
         return add<true>({what, std::string(text)}, std::move(made));
+    }
+
+    template <class Effect>
+    edge_builder effect(std::string_view text, Effect made) const {
+        static_assert(Effect::writes, "semper: this effect can change nothing, so take what it changes as T& or auto&");
+        return add<false>({kind::effect, std::string(text)}, std::move(made));
     }
 
     template <class Part, class Make>

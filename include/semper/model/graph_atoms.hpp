@@ -2,11 +2,13 @@
 #pragma once
 
 #include <semper/core/schema_of.hpp>
+#include <semper/logic/printer.hpp>
 #include <semper/model/callback.hpp>
 #include <semper/model/shared_part.hpp>
 #include <semper/model/symbolic_atom.hpp>
 
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -15,10 +17,11 @@ namespace semper {
 /// A process by name: `machine`, or `user[0]`.
 template <class Location, class Label, class Locals>
 class process_ref {
-    using process = detail::process_state<Location, Locals>;
     using label_type = std::conditional_t<std::is_void_v<Label>, std::string, Label>;  // or else a channel's name
 
 public:
+    using process = detail::process_state<Location, Locals>;
+
     explicit process_ref(std::string name, std::size_t copy = detail::schema::npos)
         : path_(copy == detail::schema::npos ? std::move(name) : detail::concat({name, "[", copy, "]"})), copy_(copy) {}
 
@@ -41,6 +44,8 @@ public:
     /// True where `predicate` holds of the process's locals.
     template <class Predicate>
     [[nodiscard]] detail::symbolic_test where(const Predicate& predicate) const;
+    template <class Predicate>
+    [[nodiscard]] detail::symbolic_test where(std::string_view text, const Predicate& predicate) const;
 
     /// As `semper::does` and `semper::enabled`: for any action that the process takes part in, or for one label.
     [[nodiscard]] auto does() const { return acts(detail::atom::kind::action, {}); }
@@ -92,7 +97,8 @@ auto reference_to(const Subject& subject) {
 }
 
 template <class... Reference, class Predicate, std::size_t... I>
-symbolic_test test_of(const Predicate& predicate, std::index_sequence<I...>, const Reference&... reference) {
+symbolic_test test_of(std::string_view name, const Predicate& predicate, std::index_sequence<I...>,
+                      const Reference&... reference) {
     static_assert(sizeof...(I) >= 1 && sizeof...(I) <= graph_atom::max_subjects,
                   "semper: give where 1 to 16 processes or shared members, and then a predicate");
     static_assert(
@@ -103,8 +109,9 @@ symbolic_test test_of(const Predicate& predicate, std::index_sequence<I...>, con
     const std::initializer_list<atom_subject> subjects{reference.subject(atom_subject::kind::locals)...};
     std::string text;
     for (const atom_subject& each : subjects) append(text, {text.empty() ? "where(" : ", ", each.path});
+    const char* const quote = is_word(name) ? "" : "\"";
     return detail::make_symbolic(
-        subjects, concat({text, ")"}),
+        subjects, name.empty() ? concat({text, ")"}) : concat({quote, name, quote}),
         [](const graph_atom& self, const void* const* at) {
             return static_cast<bool>((*static_cast<const Predicate*>(self.closure.get()))(Reference::read(at[I])...));
         },
@@ -112,24 +119,49 @@ symbolic_test test_of(const Predicate& predicate, std::index_sequence<I...>, con
 }
 
 template <std::size_t Turns, class First, class... Rest>
-symbolic_test test_of_last(const First& first, const Rest&... rest) {
-    if constexpr (Turns > 0) return detail::test_of_last<Turns - 1>(rest..., detail::reference_to(first));
-    else return detail::test_of(std::decay_t<const First&>(first), std::index_sequence_for<Rest...>{}, rest...);
+symbolic_test test_of_last(std::string_view name, const First& first, const Rest&... rest) {
+    if constexpr (Turns > 0) return detail::test_of_last<Turns - 1>(name, rest..., detail::reference_to(first));
+    else return detail::test_of(name, std::decay_t<const First&>(first), std::index_sequence_for<Rest...>{}, rest...);
 }
 
 }  // namespace detail
 
 /// An atom over processes' locals and shared members, which are named before its predicate:
 /// `where(node[0], &shared::term, [](const locals& n, int term) { return n.term <= term; })`.
-template <class... Argument>
-[[nodiscard]] detail::symbolic_test where(const Argument&... arguments) {
-    return detail::test_of_last<sizeof...(Argument) - 1>(arguments...);
+/// A text before them all is its name in reports.
+template <class First, class... Rest>
+[[nodiscard]] detail::symbolic_test where(const First& first, const Rest&... rest) {
+    if constexpr (detail::is_caption<First, Rest...>) return detail::test_of_last<sizeof...(Rest) - 1>(first, rest...);
+    else return detail::test_of_last<sizeof...(Rest)>({}, first, rest...);
+}
+
+/// A function from a state of `system` to one process's share of it, which has the members `at` and `locals`.
+/// `process` is a graph, or one of its copies, as in `worker[0]`.
+template <class Model, class Process>
+    requires requires(const Process& one) { detail::reference_to(one).in({}); }
+[[nodiscard]] auto component(const Model& system, const Process& process) {
+    const auto named = detail::reference_to(process);
+    using share = typename decltype(named)::process;
+    detail::graph_atom pattern;
+    pattern.text = detail::concat({"component(", named.name(), ")"});
+    pattern.subjects.adopt(new detail::atom_subject(named.subject(detail::atom_subject::kind::locals)));
+    return [bound = pattern.bound_to(detail::schemas_of(system))](const typename Model::state& whole) -> const share& {
+        const auto& finder = static_cast<const detail::graph_atom&>(*bound->atom);
+        return *static_cast<const share*>(finder.find(finder.subjects[0], detail::erased_address(whole)));
+    };
 }
 
 template <class Location, class Label, class Locals>
 template <class Predicate>
 detail::symbolic_test process_ref<Location, Label, Locals>::where(const Predicate& predicate) const {
     return semper::where(*this, predicate);
+}
+
+template <class Location, class Label, class Locals>
+template <class Predicate>
+detail::symbolic_test process_ref<Location, Label, Locals>::where(std::string_view text,
+                                                                  const Predicate& predicate) const {
+    return semper::where(text, *this, predicate);
 }
 
 }  // namespace semper

@@ -132,20 +132,15 @@ public:
     [[nodiscard]] const schema& action() const override { return action_; }
 
     [[nodiscard]] bool involves(const void* action, std::size_t component) const override {
-        const graph_action taken = as_action(action);
-        const move_facts& own = wires.facts[taken.move / 2];
-        if (!Has.meetings || own.process == component || own.meeting == nullptr) return own.process == component;
-        if (const move_facts* const other = receiver_of(taken)) return other->process == component;
-        for (u32 left = taken.partner; left != 0; left &= left - 1)
-            if (listener(own, left) == component) return true;
+        for (const move_facts* side : sides(wires, action))
+            if (side->process == component) return true;
         return false;
     }
 
     [[nodiscard]] bool bears_name(const void* action, std::size_t wanted) const override {
-        const graph_action taken = as_action(action);
-        for (const move_facts* side : {&wires.facts[taken.move / 2], receiver_of(taken)})
-            for (std::size_t i = 0; side != nullptr && i < side->names.size(); ++i)
-                if (side->names[i] == wanted) return true;
+        for (const move_facts* side : sides(wires, action))
+            for (const u32 borne : side->names)
+                if (borne == wanted) return true;
         return false;
     }
 
@@ -163,12 +158,12 @@ public:
 
     /// The labels, or where there are none, the channels.
     [[nodiscard]] std::string event(const void* action) const override {
-        const graph_action taken = as_action(action);
-        const move_facts &own = wires.facts[taken.move / 2], *const other = receiver_of(taken);
+        const sides all(wires, action);
+        const move_facts& own = *all.moves[0];
         if (own.process == none) return own.remark;
-        std::string text = own.edge->label;
-        if (other != nullptr && !other->edge->label.empty() && other->edge->label != text)
-            append(text, {text.empty() ? "" : " ", other->edge->label});
+        std::string text;
+        for (std::size_t i = 0; i < all.count; ++i)
+            if (all.has_new_label(i)) append(text, {text.empty() ? "" : " ", all.moves[i]->edge->label});
         if (!text.empty()) return text;
         if (own.meeting != nullptr) return own.meeting->name;
         append_transfers(*own.edge, text);
@@ -185,40 +180,48 @@ public:
 private:
     struct action_writer {
         const graph_description* names;
-        void operator()(const void* action, std::string& out) const { names->append_action(as_action(action), out); }
+        void operator()(const void* action, std::string& out) const {
+            names->append_action(sides(names->wires, action), out);
+        }
     };
 
     static graph_action as_action(const void* action) { return *static_cast<const graph_action*>(action); }
 
-    [[nodiscard]] const move_facts* receiver_of(graph_action taken) const {
-        const edge_clause* const meeting = Has.meetings ? wires.facts[taken.move / 2].meeting : nullptr;
-        return meeting != nullptr && meeting->channel->how == delivery::rendezvous ? &wires.facts[taken.partner]
-                                                                                   : nullptr;
-    }
+    /// The moves of an action: the one that starts it, and then those that receive.
+    struct sides {
+        const move_facts* moves[max_listeners + 1];
+        std::size_t count = 1;
 
-    /// The process of the lowest bit.
-    [[nodiscard]] u32 listener(const move_facts& sender, u32 listeners) const {
-        return wires.objects[sender.object].members[static_cast<std::size_t>(__builtin_ctz(listeners))];
-    }
+        sides(const Wiring& all, const void* action) {
+            moves[0] = &all.facts[as_action(action).move / 2];
+            if constexpr (Has.meetings) count += all.receivers_of(as_action(action), moves + 1);
+        }
+        [[nodiscard]] const move_facts* const* begin() const { return moves; }
+        [[nodiscard]] const move_facts* const* end() const { return moves + count; }
+
+        [[nodiscard]] bool has_new_label(std::size_t side) const {
+            for (std::size_t i = 0; i < side; ++i)
+                if (moves[i]->edge->label == moves[side]->edge->label) return false;
+            return !moves[side]->edge->label.empty();
+        }
+    };
 
     /// `machine: coin`, `user[0] -> machine: coffee`, `sender: data!`, or with nothing else to say, `user[0]: to idle`.
-    SEMPER_COLD void append_action(graph_action taken, std::string& out) const {
-        const move_facts& own = wires.facts[taken.move / 2];
+    SEMPER_COLD void append_action(const sides& all, std::string& out) const {
+        const move_facts& own = *all.moves[0];
         if (own.process == none) return append(out, {own.remark});
-        const move_facts* const other = receiver_of(taken);
-        out += components[own.process];
-        if (other != nullptr) append(out, {" -> ", components[other->process]});
-        for (u32 left = Has.meetings && other == nullptr ? taken.partner : 0; left != 0; left &= left - 1)
-            append(out, {left == taken.partner ? " -> " : ", ", components[listener(own, left)]});
+        for (std::size_t i = 0; i < all.count; ++i)
+            append(out, {i == 0 ? "" : i == 1 ? " -> " : ", ", components[all.moves[i]->process]});
         out += ':';
         if (own.names.empty())
             append(out, {" to ", wires.processes[own.process].graph->locations[own.edge->target].name});
         if (own.meeting != nullptr) append(out, {" ", own.meeting->name});
-        for (const move_facts* side : {&own, other}) {
-            if (side == nullptr) continue;
-            if (!side->edge->label.empty()) append(out, {" ", side->edge->label});
-            append_transfers(*side->edge, out);
-            if (!side->remark.empty()) append(out, {" (", side->remark, ")"});
+        const bool is_broadcast = own.meeting != nullptr && own.meeting->channel->how == delivery::broadcast;
+        for (std::size_t i = 0; i < all.count; ++i) {
+            const move_facts& side = *all.moves[i];
+            if (all.has_new_label(i)) append(out, {" ", side.edge->label});
+            append_transfers(*side.edge, out);
+            if (!side.remark.empty() && (i == 0 || !is_broadcast)) append(out, {" (", side.remark, ")"});
         }
     }
 

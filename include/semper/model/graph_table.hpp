@@ -40,7 +40,7 @@ struct edge_clause {
     enum class kind : u8 { guard, effect, assertion, send, receive, lock, unlock, wait, wake, notify_one, notify_all };
 
     kind what = kind::guard;
-    std::string name{};  ///< Of its channel, mutex or condition variable; or the text of an assertion.
+    std::string name{};  ///< Of its channel, mutex or condition variable; or the text that its author gave it.
     locator object{};
     const channel_facts* channel = nullptr;
     /// For `send`, what makes and pushes or hands over the message. For `receive`, what stores it, if anything does.
@@ -139,9 +139,12 @@ struct basic_graph_table {
         const bool reads_old_state = added.what == kind::guard || added.what == kind::receive || added.synchronises();
         for (const edge_clause& earlier : edges[edge].clauses) {
             const char* fault = nullptr;
-            if (reads_old_state && (earlier.what == kind::effect || (earlier.what == kind::receive && earlier.closure)))
+            if (reads_old_state && earlier.what == kind::effect)
                 fault = "changes variables before a guard, a receive or a rendezvous, which read the old state; put "
                         "those first";
+            if (reads_old_state && earlier.what == kind::receive && earlier.closure)
+                fault = "stores a message before a guard or a rendezvous, which read the old state; write "
+                        "receive(channel).when(g).then(store), whose callbacks can take the message";
             if (added.what == kind::receive && (earlier.what == kind::receive || earlier.what == kind::send))
                 fault = "receives after it has sent or received; an edge receives once, before it sends";
             if (added.synchronises() && earlier.synchronises())

@@ -38,6 +38,8 @@ public:
         for (u32 process = 0; Has.meetings && process < count; ++process)
             for (const graph_edge& edge : all_.processes[process].graph->edges)
                 if (is_passive(edge)) add_moves(process, edge);
+        if constexpr (Has.meetings)
+            for (std::size_t i = 0; i < all_.objects.size(); ++i) number_listeners(all_.objects[i]);
 
         all_.rows.resize(starts.size());
         for (std::size_t i = 0; i < starts.size(); ++i) all_.rows[i] = all_.moves.data() + starts[i];
@@ -173,6 +175,31 @@ private:
             name_last_move(edge.label);
             if (Has.buffers && variant.duplicates) name_last_move(concat({receive->name, " duplicated"}));
             if constexpr (Has.buffers || Has.meetings) name_by_channels(edge);
+        }
+    }
+
+    /// The action of a broadcast goes by its listeners' names too, so it must say by which of them each receives.
+    SEMPER_COLD void number_listeners(wired_object& channel) {
+        const std::vector<u32>& moves = channel.receivers;
+        if (moves.empty() || channel.first_use->channel->how != delivery::broadcast) return;
+        u64 weight = 1;
+        for (std::size_t next = 0; next < moves.size();) {
+            const move_facts& first = all_.facts[moves[next]];
+            name_table ways;
+            for (; next < moves.size() && all_.facts[moves[next]].process == first.process; ++next) {
+                move_facts& each = all_.facts[moves[next]];
+                const u32 known = ways.size();
+                const u32 way =
+                    ways.add({reinterpret_cast<const char*>(each.names.data()), each.names.size() * sizeof(u32)});
+                if (way == known) channel.ways.push_back(moves[next]);
+                each.share = static_cast<u32>(weight * (way + 1));
+            }
+            channel.ways.push_back(none);
+            weight *= ways.size() + 1;
+            if (weight > u64{1} << 32)
+                refuse(first.process, *first.edge,
+                       {"receives from ", channel.first_use->name,
+                        ", whose listeners' labels combine in more than 2^32 ways; give each listener fewer"});
         }
     }
 

@@ -76,6 +76,7 @@ template <graph_features Has, class Wiring = wiring>
 class move_builder {
     using kind = edge_clause::kind;
     using work = bool (builtin_call::*)(const void*, const void*, const void*) const;
+    static constexpr byte_test impossible{0, 0, 1, 0};
 
 public:
     SEMPER_COLD explicit move_builder(Wiring& into) : all_(into), facts_(into.facts.adopt(new move_facts)) {}
@@ -144,7 +145,7 @@ private:
         const std::size_t room =
             clause.channel->capacity + (variant_.duplicates ? 0 : count_before(clause, kind::receive));
         const locator size = clause.object.plus(clause.channel->size_offset());
-        if (needed > room) require(size, {0, 0, 1, 0});
+        if (needed > room) require(size, impossible);
         else if (room - needed < clause.channel->capacity) require(size, {0, 255, 0, static_cast<u8>(room - needed)});
         chain(move_.effect, clause.code);
     }
@@ -161,16 +162,20 @@ private:
 
     SEMPER_COLD void add_signal(const edge_clause& clause) {
         const std::vector<u32>& members = all_.objects[all_.object_names.find(clause.name)].members;
-        std::size_t rank = 0;
+        std::size_t own = 0;
+        while (own < members.size() && members[own] != facts_.process) ++own;
+        std::size_t rank = own;
         if (clause.what == kind::notify_one) {
             rank = variant_.waiters % (members.size() + 1);
             variant_.waiters /= members.size() + 1;
-        } else {
-            while (rank < members.size() && members[rank] != facts_.process) ++rank;
-        }
-        if (clause.what == kind::notify_one && rank == members.size()) {
-            for (std::size_t i = 0; i < members.size(); i += 8) require(clause.object.plus(i / 8), {0, 255, 0, 0});
-            return remark({"notifies nobody"});
+            // The tests read the old state, in which a process that has just woken may still count as a waiter.
+            const u64 woken = count_before(clause, kind::wake) > 0 ? u64{1} << own : 0;
+            if (rank == members.size()) {
+                for (std::size_t i = 0; i < members.size(); i += 8)
+                    require(clause.object.plus(i / 8), {0, static_cast<u8>(~woken >> i), 0, 0});
+                return remark({"notifies nobody"});
+            }
+            if (rank == own && woken != 0) require(clause.object, impossible);
         }
         if (clause.times_out) remark({"times out"});
         else if (clause.what == kind::notify_one || clause.what == kind::wake) {
@@ -246,7 +251,6 @@ private:
     }
 
     SEMPER_COLD void finish(bool is_optional) {
-
         move_.code = static_cast<u32>(2 * all_.moves.size() + (is_optional ? 1 : 0));
         const bool is_simple = move_.slot != none && facts_.meeting == nullptr && facts_.message.element == nullptr;
         move_.slot = is_simple ? static_cast<u32>(facts_.message.offset) : none;

@@ -92,7 +92,7 @@ public:
         return reference(name(), static_cast<std::size_t>(copy));
     }
     [[nodiscard]] auto in(Location location) const { return process().in(location); }
-    [[nodiscard]] auto where(const auto& predicate) const { return process().where(predicate); }
+    [[nodiscard]] auto where(const auto&... arguments) const { return process().where(arguments...); }
     [[nodiscard]] auto does(const auto&... label) const { return process().does(label...); }
     [[nodiscard]] auto enabled(const auto&... label) const { return process().enabled(label...); }
 

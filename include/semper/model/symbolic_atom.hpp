@@ -77,13 +77,14 @@ public:
         return make_node(owner);
     }
 
-private:
+    /// Where a subject lies in a state, once the atom is bound.
     const void* find(const Subject& subject, const void* state) const {
         value_ref found = model.state->part(state, subject.field);
         if (subject.copy != schema::npos) found = found.type->part(found.address, subject.copy);
         return subject.within.in(found.address);
     }
 
+private:
     SEMPER_COLD void bind(Subject& subject) {
         const schema& state = *model.state;
         const std::string_view name = std::string_view(subject.path).substr(0, subject.path.find('['));

@@ -28,19 +28,34 @@ SEMPER_COLD std::string awaited(const Wiring& all, u32 process, const edge_claus
     return (object[rank / 8] >> rank % 8 & 1) != 0 ? concat({"to be notified on ", clause.name}) : "";
 }
 
+/// The texts of an edge's guards, or nothing unless each has one.
+template <class = void>
+SEMPER_COLD std::string guard_text(const graph_edge& edge) {
+    std::string text;
+    for (const edge_clause& each : edge.clauses) {
+        if (each.what != edge_clause::kind::guard) continue;
+        if (each.name.empty()) return {};
+        append(text, {text.empty() ? "[" : " [", each.name, "]"});
+    }
+    return text;
+}
+
 template <graph_features Has, class Wiring>
 SEMPER_COLD std::string awaited(const Wiring& all, u32 process, const graph_edge& edge, const void* state) {
     using kind = edge_clause::kind;
     for (const edge_clause& each : edge.clauses)
         if (std::string text = detail::awaited<Has>(all, process, each, state); !text.empty()) return text;
     const bool is_guarded = find_clause(edge, kind::guard) != nullptr;
+    const std::string guard = guard_text(edge);
     const edge_clause* const meeting = synchronisation_of(edge);
     if (Has.meetings && meeting != nullptr &&
         (meeting->what == kind::receive || meeting->channel->how == delivery::rendezvous))
         return concat({meeting->what == kind::send ? "to send on " : "to receive from ", meeting->name,
-                       is_guarded ? " if its guard holds" : ""});
+                       is_guarded ? " if " : "", is_guarded && guard.empty() ? "its guard holds" : guard.c_str()});
     const std::string text = all.processes[process].graph->edge_text(edge);
-    if (is_guarded) return concat({"for the guard of ", edge.label, edge.label.empty() ? "" : ", ", text});
+    if (is_guarded)
+        return concat({"for ", guard, guard.empty() ? "the guard of " : " to take ", edge.label,
+                       edge.label.empty() ? "" : ", ", text});
     // Within a handshake, a label waits for the other side.
     return edge.label.empty() ? concat({"to take ", text}) : concat({"to do ", edge.label});
 }

@@ -17,7 +17,7 @@ namespace semper {
 /// An action of composed program graphs. Its model's description knows who acts, and by which names it goes.
 struct graph_action {
     detail::u32 move;     ///< Twice the number of the move that starts it, and one more if it is optional.
-    detail::u32 partner;  ///< The number of the receiver's move; for a broadcast, a bit for each listener.
+    detail::u32 partner;  ///< The number of the receiver's move; for a broadcast, a digit for each listener.
 
     friend bool operator==(graph_action, graph_action) = default;
 };
@@ -61,6 +61,7 @@ struct move_facts {
     locator message{};
     const edge_clause* meeting = nullptr;  ///< Its part in a rendezvous or a broadcast.
     u32 object = none;                     ///< The channel of that.
+    u32 share = 0;                         ///< What it adds to `graph_action::partner` as a listener to a broadcast.
     std::vector<u32> names{};              ///< Among the description's `action_names`.
     std::string remark{};
 };
@@ -79,6 +80,9 @@ struct wired_object {
     const edge_clause* first_use;
     std::vector<u32> members{};    ///< The processes that receive from it, or wait on it.
     std::vector<u32> receivers{};  ///< The moves that receive in a rendezvous or a broadcast, by process.
+    /// For each listener to a broadcast, one move for each set of names that it may receive by, and then `none`.
+    /// The listener's digit counts these moves from 1, and is 0 if it takes no part.
+    std::vector<u32> ways{};
 };
 
 /// The moves of one transition, in the order of their effects.
@@ -116,6 +120,27 @@ public:
         const std::int64_t value = location_of(process, state);
         const graph_table& graph = *processes[process].graph;
         return graph.locations[graph.positions.find({reinterpret_cast<const char*>(&value), sizeof value})];
+    }
+
+    /// The facts of the moves that receive in a rendezvous or a broadcast. A listener's has the right process and
+    /// names, but may be another of its edges.
+    [[nodiscard]] SEMPER_SHARED std::size_t receivers_of(graph_action taken, const Facts** out) const {
+        const Facts& sender = facts[taken.move / 2];
+        if (sender.meeting == nullptr) return 0;
+        std::size_t count = 0;
+        if (sender.meeting->channel->how == delivery::rendezvous) {
+            out[count++] = &facts[taken.partner];
+            return count;
+        }
+        const u32* first = objects[sender.object].ways.data();
+        for (u32 digits = taken.partner; digits != 0;) {
+            u32 base = 1;
+            while (first[base - 1] != none) ++base;
+            if (digits % base != 0) out[count++] = &facts[first[digits % base - 1]];
+            digits /= base;
+            first += base;
+        }
+        return count;
     }
 
     /// Offers the transitions that a process starts. The number after the last process stands for the channels.
@@ -237,9 +262,10 @@ private:
             for (; next < end; ++next) {
                 if (!join(receivers[next])) continue;
                 listens = true;
-                made.action.partner ^= u32{1} << rank;
+                const u32 share = all.facts[receivers[next]].share;
+                made.action.partner += share;
                 gather(rank + 1, end);
-                made.action.partner ^= u32{1} << rank;
+                made.action.partner -= share;
                 --made.count;
             }
             if (!listens) gather(rank + 1, end);
