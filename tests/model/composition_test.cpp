@@ -43,6 +43,10 @@ struct listed {
     static int vertex(const state& s) { return s; }
 };
 
+struct solitary : listed {
+    [[maybe_unused]] static constexpr bool for_one_thread = true;
+};
+
 struct spelled {
     using state = std::vector<int>;
     using action = std::string;
@@ -271,6 +275,13 @@ TEST_CASE("an effect runs only in a handshake that takes place, and only its own
     const graph once{{{{{0, 1}}}, {}}, {0}, {}};
     const auto wide = semper::constrain(reckless{false, 2}, [](const reckless::state&) { return true; });
     CHECK(semper::explore(handshake(letter::a, wide, listed{&once})).states == 2);
+}
+
+TEST_CASE("whatever holds a model that is for one thread is for one thread") {
+    using semper::detail::is_thread_safe;
+    CHECK(is_thread_safe<decltype(interleave(named("a", listed{}), listed{}))>);
+    CHECK_FALSE(is_thread_safe<decltype(interleave(listed{}, named("a", solitary{})))>);
+    CHECK_FALSE(is_thread_safe<decltype(handshake<2>(letter::a, semper::constrain(solitary{}, "true")))>);
 }
 
 TEST_CASE("a product of plain data is plain data, and its size has limits") {

@@ -20,6 +20,7 @@ public:
     using state = typename Parts::state;
     using action = typename Parts::template action<CanMeet>;
     static constexpr bool cuts_transitions = Parts::has_cuts;
+    static constexpr bool for_one_thread = Parts::for_one_thread;
 
     [[nodiscard]] std::vector<state> initial() const { return parts->initial(); }
     [[nodiscard]] outline_ptr describe() const { return owner_; }

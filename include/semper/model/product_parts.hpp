@@ -51,6 +51,7 @@ public:
     static constexpr bool has_cuts = (detail::has_cuts<Models> || ...);
     static constexpr bool has_optional = (has_optional_actions<Models> || ...);
     static constexpr bool has_final = (has_final_states<Models> && ...);
+    static constexpr bool for_one_thread = (!is_thread_safe<Models> || ...);
     template <template <class> class Test>
     static constexpr bool all_actions = (Test<typename Models::action>::value && ...);
 
@@ -164,6 +165,7 @@ public:
     static constexpr bool has_cuts = detail::has_cuts<Model>;
     static constexpr bool has_optional = has_optional_actions<Model>;
     static constexpr bool has_final = has_final_states<Model>;
+    static constexpr bool for_one_thread = !is_thread_safe<Model>;
     template <template <class> class Test>
     static constexpr bool all_actions = Test<own_action>::value;
 

@@ -26,6 +26,7 @@ public:
     using state = typename Model::state;
     using action = typename Model::action;
     static constexpr bool cuts_transitions = has_cuts<Model>;
+    static constexpr bool for_one_thread = !is_thread_safe<Model>;
 
     redescribed(Model system, outline_ptr about) : inner(std::move(system)), about_(std::move(about)) {}
 
