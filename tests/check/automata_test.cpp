@@ -287,3 +287,16 @@ TEST_CASE("slips that would make any model pass are refused") {
               return semper::bad_runs(semper::buchi().initial(0).edge(0, "true", 0, {1}));
           }).find("set 0 is empty") != std::string::npos);
 }
+
+TEST_CASE("a product refuses an object whose hidden state it would keep from the audit") {
+    class tally {
+        int count_ = 0;
+
+    public:
+        void add() { ++count_; }
+    };
+    const auto model = semper::object(tally{}).call("add", &tally::add);
+    semper::nfa added;
+    added.initial(0).edge(0, "add", 1).accepting(1);
+    CHECK_THROWS_WITH((void)semper::product(model, added), doctest::Contains("cannot be audited"));
+}

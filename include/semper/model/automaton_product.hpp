@@ -95,6 +95,7 @@ public:
 
     automaton_product(Model system, const detail::automaton_table& table)
         : system_(std::move(system)), schemas_(detail::schemas_of(system_)), runner_(table, schemas_) {
+        detail::require_nothing_hidden(system_);
         if constexpr (detail::has_description<Model>)
             description_ = std::make_shared<detail::automaton_product_description<state, action>>(schemas_.more);
     }
