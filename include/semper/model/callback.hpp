@@ -159,6 +159,12 @@ struct part_reader {
     T operator()(const T& part) const { return part; }
 };
 
+/// Stands in for a callback that a `static_assert` has refused, so that no further errors follow.
+struct refused_callback {
+    static constexpr bool writes = true;
+    bool operator()(const void*, const void*, const void*) const { return false; }
+};
+
 /// Whether a list of arguments starts with a text for the callback that follows.
 template <class First, class... Rest>
 inline constexpr bool is_caption = [] {
@@ -202,10 +208,14 @@ struct callback_maker {
                       "semper: a callback takes, in this order, any of: its locals; the shared members named beside "
                       "it, or else the shared struct; the value received or chosen before it. Only `then` may take "
                       "them as non-const, and a generic lambda gets the named members alone, or everything");
-        using made = std::remove_pointer_t<found>;
-        const std::string* const names[] = {&part.name..., nullptr};
-        made::record(graph, edge, names);
-        return made{function, {part.where...}};
+        if constexpr (std::is_void_v<found>) {
+            return refused_callback{};
+        } else {
+            using made = std::remove_pointer_t<found>;
+            const std::string* const names[] = {&part.name..., nullptr};
+            made::record(graph, edge, names);
+            return made{function, {part.where...}};
+        }
     }
 };
 
