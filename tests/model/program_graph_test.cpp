@@ -238,6 +238,28 @@ TEST_CASE("a broadcast goes by the labels and channels of the edges that receive
     CHECK_THROWS_WITH_AS(crowd(17), Contains("labels combine in more than 2^32 ways"), model_error);
 }
 
+TEST_CASE("in a rendezvous each process acts by its own label alone") {
+    graph p{"p", at::a};
+    p.edge(at::a, act::go, at::b).send(&common::call, 1);
+    p.edge(at::a, act::back, at::c).receive(&common::call);
+    const auto examine = [&](const auto& system) {
+        CHECK(semper::check(system, "F p[1].go").verdict == verdict::violated);
+        CHECK(semper::check(system, "go & back & p[0].call & p[1].call & (p[1].go <-> X p[1].b)"));
+        CHECK(semper::check(system, iff(p[1].does(act::back), next(p[1].in(at::c)))));
+        CHECK(semper::check(system,
+                            iff(semper::does(semper::actions_of(system, "p[1]", act::go)), next(p[1].in(at::b)))));
+    };
+    examine(copies_of(p));
+    graph q{"q", at::a};
+    q.edge(at::a, act::go, at::a).send(&common::call, 1);
+    q.edge(at::a, act::back, at::a).receive(&common::call);
+    const auto pair = copies_of(q);
+    using fairness = semper::fairness<std::remove_const_t<decltype(pair)>>;
+    CHECK(semper::check(pair, "G F q[1].go", fairness().weak_per_process(pair, act::go)));
+    const auto idle = semper::unfold(semper::program_graph<int>{"idle", 0});
+    examine(semper::hide(semper::interleave(semper::constrain(copies_of(p), "true"), idle), {}));
+}
+
 TEST_CASE("labels, variables and messages may be of any type that has an identity") {
     using letter = std::variant<bool, note>;
     struct office {

@@ -47,13 +47,13 @@ public:
     /// names, enumerators or numbers, or a predicate.
     template <class Only = detail::action_words>
     fairness& weak_per_process(const Model& system, Only only) {
-        return add_each(detail::strength::weak, system, detail::filter_for(system, std::move(only)));
+        return add_each(detail::strength::weak, system, only);
     }
     fairness& weak_per_process(const Model& system) { return add_each(detail::strength::weak, system, nullptr); }
 
     template <class Only = detail::action_words>
     fairness& strong_per_process(const Model& system, Only only) {
-        return add_each(detail::strength::strong, system, detail::filter_for(system, std::move(only)));
+        return add_each(detail::strength::strong, system, only);
     }
     fairness& strong_per_process(const Model& system) { return add_each(detail::strength::strong, system, nullptr); }
 
@@ -91,13 +91,17 @@ private:
         return *this;
     }
 
-    fairness& add_each(detail::strength how, const Model& system, const std::shared_ptr<const detail::atom>& only) {
-        const std::shared_ptr<const detail::description> about = detail::schemas_of(system).more;
-        if (!about || about->components.empty())
+    template <class Only>
+    fairness& add_each(detail::strength how, const Model& system, [[maybe_unused]] const Only& only) {
+        const detail::outline_ptr about = detail::outline_of(system);
+        if (about->components.empty())
             detail::refuse_argument({"the model has no processes to be fair to; compose it of parts, or say which ",
                                      "process takes an action with weak_per_key or strong_per_key"});
-        for (std::size_t i = 0; i < about->components.size(); ++i)
-            add(how, detail::action_filter<typename Model::action>{about, i, only});
+        for (std::size_t i = 0; i < about->components.size(); ++i) {
+            detail::action_filter<typename Model::action> own{about, i, nullptr};
+            if constexpr (!std::is_null_pointer_v<Only>) own.only = detail::filter_for<Model>(about, only, i);
+            add(how, std::move(own));
+        }
         return *this;
     }
 

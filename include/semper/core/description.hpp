@@ -46,7 +46,11 @@ public:
     std::vector<std::string> action_names;
     /// Whether the action goes by `action_names[name]`. It may go by several, or by none. Keep it cheap.
     [[nodiscard]] virtual bool bears_name(const void* /*action*/, std::size_t /*name*/) const { return false; }
-    /// False if `components[component]` is known to take part in no action of that name.
+    /// Whether the component's own share of the action goes by the name, which the other side of a rendezvous may not.
+    [[nodiscard]] virtual bool acts_by_name(const void* action, std::size_t component, std::size_t number) const {
+        return involves(action, component) && bears_name(action, number);
+    }
+    /// False if `components[component]` is known never to act by that name.
     [[nodiscard]] virtual bool may_bear_name(std::size_t /*component*/, std::size_t /*name*/) const { return true; }
     /// Whether there are also names that cannot be listed, as where any string or number is an action.
     bool has_unlisted_names = false;

@@ -12,7 +12,7 @@
 
 namespace semper::detail {
 
-/// What it tests, by places in the description's lists. An action must have both the component and the name.
+/// What it tests, by places in the description's lists. With both, the component must act by the name.
 struct described_test {
     /// For `name`: it is the text in `unlisted`, of which the atom keeps a copy.
     static constexpr u32 is_unlisted = none - 1;
@@ -44,6 +44,8 @@ public:
 private:
     [[nodiscard]] bool passes(const void* value) const {
         if (test_.label != none) return model_->has_label(value, test_.label);
+        if (test_.component != none && test_.name < described_test::is_unlisted)
+            return model_->acts_by_name(value, test_.component, test_.name);
         if (test_.component != none && !model_->involves(value, test_.component)) return false;
         if (test_.name == described_test::is_unlisted) return model_->bears_unlisted_name(value, test_.unlisted);
         return test_.name == none || model_->bears_name(value, test_.name);

@@ -53,25 +53,27 @@ auto has_key(KeyOf key_of, Key key) {
     return detail::holds_picked<Action>(pick_by_key<KeyOf, Key>{std::move(key_of), std::move(key)});
 }
 
-/// The atom for a list of names, enumerators or numbers, or for a predicate.
+/// The atom for a list of names, enumerators or numbers, or for a predicate. A `component` must act by such a name.
 template <class Model, class Only>
-std::shared_ptr<const atom> filter_for([[maybe_unused]] const Model& system, Only only) {
+std::shared_ptr<const atom> filter_for([[maybe_unused]] const outline_ptr& about, Only only,
+                                       [[maybe_unused]] std::size_t component = none) {
     using action = typename Model::action;
     if constexpr (callable<Only>) {
         return detail::action_atom<Model>(atom::kind::action,
                                           detail::holds_picked<action>(pick_by<Only>{std::move(only)}));
     } else {
         const action_words words(std::move(only));
-        const outline_ptr about = detail::outline_of(system);
         std::vector<u32> numbers;
         for (const action_word& each : words.all) {
             require_action(*about, "the model", each.text, "speak of");
             numbers.push_back(about->name_numbers.find(each.text));
         }
-        return detail::action_atom<Model>(atom::kind::action, [words, about, numbers](const action& a) {
+        return detail::action_atom<Model>(atom::kind::action, [words, about, numbers, component](const action& a) {
             bool found = false;
             for (std::size_t i = 0; i < numbers.size() && !found; ++i)
-                found = about->goes_by(std::addressof(a), numbers[i], words.all[i].text);
+                found = component != none && numbers[i] != none
+                            ? about->acts_by_name(std::addressof(a), component, numbers[i])
+                            : about->goes_by(std::addressof(a), numbers[i], words.all[i].text);
             return found;
         });
     }
@@ -83,7 +85,7 @@ std::shared_ptr<const atom> filter_for([[maybe_unused]] const Model& system, Onl
 /// or numbers, or in which the action of some part passes a predicate.
 template <class Model, class Only = detail::action_words>
 [[nodiscard]] detail::action_filter<typename Model::action> actions_in(const Model& system, Only only) {
-    return {nullptr, 0, detail::filter_for(system, std::move(only))};
+    return {nullptr, 0, detail::filter_for<Model>(detail::outline_of(system), std::move(only))};
 }
 
 /// The actions that one component takes part in.
@@ -98,12 +100,12 @@ template <class Model>
     return {about, number, nullptr};
 }
 
-/// Those of them that `actions_in` gives too.
+/// Those of them that `actions_in` gives too, where a name must be that of the component's own share.
 template <class Model, class Only = detail::action_words>
 [[nodiscard]] detail::action_filter<typename Model::action> actions_of(const Model& system, std::string_view component,
                                                                        Only only) {
     auto filter = semper::actions_of(system, component);
-    filter.only = detail::filter_for(system, std::move(only));
+    filter.only = detail::filter_for<Model>(detail::outline_of(system), std::move(only), filter.component);
     return filter;
 }
 

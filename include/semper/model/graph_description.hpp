@@ -139,21 +139,20 @@ public:
 
     [[nodiscard]] bool bears_name(const void* action, std::size_t wanted) const override {
         for (const move_facts* side : sides(wires, action))
-            for (const u32 borne : side->names)
-                if (borne == wanted) return true;
+            if (has_name(*side, wanted)) return true;
+        return false;
+    }
+
+    [[nodiscard]] bool acts_by_name(const void* action, std::size_t component, std::size_t wanted) const override {
+        for (const move_facts* side : sides(wires, action))
+            if (side->process == component) return has_name(*side, wanted);
         return false;
     }
 
     [[nodiscard]] bool may_bear_name(std::size_t component, std::size_t wanted) const override {
-        // One side of a rendezvous bears the other's names too.
-        std::string meets_on(wires.objects.size(), 0);
         for (const move_facts& each : wires.facts)
-            if (Has.meetings && each.process == component && each.meeting != nullptr) meets_on[each.object] = 1;
-        bool may = false;
-        for (const move_facts& each : wires.facts)
-            if (each.process == component || (each.meeting != nullptr && meets_on[each.object] != 0))
-                for (const u32 borne : each.names) may = may || borne == wanted;
-        return may;
+            if (each.process == component && has_name(each, wanted)) return true;
+        return false;
     }
 
     /// The labels, or where there are none, the channels.
@@ -186,6 +185,12 @@ private:
     };
 
     static graph_action as_action(const void* action) { return *static_cast<const graph_action*>(action); }
+
+    static bool has_name(const move_facts& move, std::size_t wanted) {
+        bool found = false;
+        for (const u32 each : move.names) found = found || each == wanted;
+        return found;
+    }
 
     /// The moves of an action: the one that starts it, and then those that receive.
     struct sides {

@@ -142,6 +142,9 @@ public:
             if (!is_variant || held == schema::npos) return false;
         }
     }
+    [[nodiscard]] bool acts_by_name(const void* a, std::size_t who, std::size_t number) const override {
+        return number < own_ ? this->inner->acts_by_name(a, who, number) : description::acts_by_name(a, who, number);
+    }
     [[nodiscard]] bool may_bear_name(std::size_t who, std::size_t number) const override {
         return number >= own_ || this->inner->may_bear_name(who, number);
     }
@@ -207,6 +210,9 @@ public:
         return concat({before, before.empty() || own_bound.empty() ? "" : " and ", own_bound});
     }
     [[nodiscard]] bool bears_name(const void* a, std::size_t n) const override { return this->inner->bears_name(a, n); }
+    [[nodiscard]] bool acts_by_name(const void* a, std::size_t who, std::size_t n) const override {
+        return this->inner->acts_by_name(a, who, n);
+    }
     [[nodiscard]] bool may_bear_name(std::size_t who, std::size_t n) const override {
         return this->inner->may_bear_name(who, n);
     }

@@ -98,6 +98,14 @@ public:
         return any_share(
             a, [&](const part& p, const void* own) { return p.about->goes_by(own, p.names[n], action_names[n]); });
     }
+    [[nodiscard]] bool acts_by_name(const void* a, std::size_t who, std::size_t n) const override {
+        const part& p = parts_[owners_[who].part];
+        const void* own = layout_.share(a, owners_[who].part);
+        if (own == nullptr) return false;
+        if (owners_[who].number != none && p.names[n] != none)
+            return p.about->acts_by_name(own, owners_[who].number, p.names[n]);
+        return takes_part(own, who) && p.about->goes_by(own, p.names[n], action_names[n]);
+    }
     [[nodiscard]] bool may_bear_name(std::size_t who, std::size_t n) const override {
         const part& p = parts_[owners_[who].part];
         if (p.names[n] == none) return p.about->has_unlisted_names;

@@ -95,6 +95,13 @@ public:
     [[nodiscard]] bool bears_name(const void* a, std::size_t number) const override {
         return bore_any(a, sources_[number]) && !is_hidden(a);
     }
+    [[nodiscard]] bool acts_by_name(const void* a, std::size_t who, std::size_t number) const override {
+        bool acts = false;
+        for (const u32 each : sources_[number])
+            acts = acts ||
+                   (was_listed(each) ? inner->acts_by_name(a, who, each) : inner->involves(a, who) && bore(a, each));
+        return acts && !is_hidden(a);
+    }
     [[nodiscard]] bool may_bear_name(std::size_t who, std::size_t number) const override {
         bool may = false;
         for (const u32 each : sources_[number]) may = may || !was_listed(each) || inner->may_bear_name(who, each);

@@ -123,7 +123,7 @@ private:
 };
 using graph_atom = basic_graph_atom<>;
 
-/// Tests whether a process takes part in an action, and, if there is a label, whether the action goes by it.
+/// Tests whether a process takes part in an action, and, if there is a label, whether it acts by that.
 template <class Text = std::string>
 class process_action_atom final : public atom {
 public:
@@ -136,7 +136,8 @@ public:
 
     [[nodiscard]] u64 test(const void* values, std::size_t stride, u64 care) const override {
         return detail::test_each<char>(values, stride, care, [&](const char& action) {
-            return model_->involves(&action, component_) && (label_.empty() || model_->bears_name(&action, name_));
+            return label_.empty() ? model_->involves(&action, component_)
+                                  : model_->acts_by_name(&action, component_, name_);
         });
     }
 
