@@ -55,12 +55,14 @@ TEST_CASE("each limit ends each algorithm on an infinite model, and the reason n
     for (const std::string text : true_of_counter) {
         CAPTURE(text);
         CHECK(reason_of(semper::check(counter{}, text, {.max_states = 5000})) ==
-              "The search reached its limit of 5,000 states. What kept growing: n. Bound that in the model, or raise "
+              "The search reached its limit of 5,000 states. What kept growing: n. If that has no bound, give it one, "
+              "or raise "
               "options::max_states.");
         CHECK_MENTIONS(reason_of(semper::check(counter{}, text, {.max_depth = 5000})),
-                       "growing: n. Bound that in the model, or raise options::max_depth.");
+                       "growing: n. If that has no bound, give it one, or raise options::max_depth.");
         const auto found = semper::check(counter{}, text, {.max_memory = 1 << 20});
-        CHECK_MENTIONS(reason_of(found), "growing: n. Bound that in the model, or raise options::max_memory.");
+        CHECK_MENTIONS(reason_of(found),
+                       "growing: n. If that has no bound, give it one, or raise options::max_memory.");
         CHECK(found.stats.memory < 2 << 20);
         CHECK_MENTIONS(reason_of(semper::check(counter{}, text, {.timeout = 5ms})), "options::timeout");
     }
