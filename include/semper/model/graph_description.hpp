@@ -132,15 +132,15 @@ public:
     [[nodiscard]] const schema& action() const override { return action_; }
 
     [[nodiscard]] bool involves(const void* action, std::size_t component) const override {
-        for (const move_facts* side : sides(wires, action))
-            if (side->process == component) return true;
-        return false;
+        bool found = false;
+        for (const move_facts* side : sides(wires, action)) found = found || side->process == component;
+        return found;
     }
 
     [[nodiscard]] bool bears_name(const void* action, std::size_t wanted) const override {
-        for (const move_facts* side : sides(wires, action))
-            if (has_name(*side, wanted)) return true;
-        return false;
+        bool found = false;
+        for (const move_facts* side : sides(wires, action)) found = found || has_name(*side, wanted);
+        return found;
     }
 
     [[nodiscard]] bool acts_by_name(const void* action, std::size_t component, std::size_t wanted) const override {
@@ -150,9 +150,9 @@ public:
     }
 
     [[nodiscard]] bool may_bear_name(std::size_t component, std::size_t wanted) const override {
-        for (const move_facts& each : wires.facts)
-            if (each.process == component && has_name(each, wanted)) return true;
-        return false;
+        bool may = false;
+        for (const move_facts& each : wires.facts) may = may || (each.process == component && has_name(each, wanted));
+        return may;
     }
 
     /// The labels, or where there are none, the channels.
