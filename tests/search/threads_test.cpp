@@ -52,9 +52,7 @@ struct late_bits {
 
 struct many_bits {
     std::array<unsigned long, 8> values;
-    void follow(unsigned i, int at) {
-        values[2 * i] = values[2 * i + 1] = static_cast<unsigned>(at) * 0x9E3779B97F4A7C15;
-    }
+    void follow(unsigned i, int at) { values[i] = values[i + 4] = static_cast<unsigned>(at) * 0x9E3779B97F4A7C15; }
 };
 
 struct growing {

@@ -80,7 +80,8 @@ template <class T>
 atom::source source_of(atom::source::kind what, const T& kept) {
     constexpr bool is_its_bytes =
         std::is_empty_v<T> || std::is_member_pointer_v<T> || std::has_unique_object_representations_v<T>;
-    return {what, std::addressof(kept), is_its_bytes ? &type_tag<T> : nullptr, std::is_empty_v<T> ? 0 : sizeof(T)};
+    return {what, detail::erased_address(kept), is_its_bytes ? &type_tag<T> : nullptr,
+            std::is_empty_v<T> ? 0 : sizeof(T)};
 }
 
 /// An atom that is known by its name, or else by where it was written.

@@ -79,8 +79,7 @@ struct cursor {
         slot* end;
     };
 
-    SEMPER_COLD void
-    grow(const action_type taken) {  // NOLINT(performance-unnecessary-value-param): keeps it in a register
+    SEMPER_COLD void grow(const action_type taken) {  // by value, which keeps it in a register
         const bool is_nested = end == nullptr && next != nullptr;
         on.found_count = count();
         try {
