@@ -17,9 +17,10 @@ int main() {
     const semper::statistics size = semper::explore(shop);
     std::printf("The workshop has %zu states and %zu transitions.\n", size.states, size.transitions);
 
+    semper::options limits;
     table times("Property", "ms", 1e3);
     const auto row = [&](const char* name, const char* property, const semper::fairness<model>& fair = {}) {
-        times.row(name, [&] { return static_cast<bool>(semper::check(shop, property, fair)); });
+        times.row(name, [&] { return static_cast<bool>(semper::check(shop, property, fair, limits)); });
     };
     times.row("`explore`", [&] { return semper::explore(shop).complete; });
     times.row("Invariant, typed", [&] {
@@ -28,9 +29,16 @@ int main() {
     });
     row("Invariant, as text", "G !(phase[0] == 2 && phase[1] == 2)");
     row("Safety with `X`", "G (phase[0] == 1 -> X phase[0] != 3)");
-    row("Response, weak fairness", "G (phase[0] == 2 -> F phase[0] == 0)", weak);
+    const char* const response = "G (phase[0] == 2 -> F phase[0] == 0)";
+    row("Response, weak fairness", response, weak);
     row("Response, strong fairness", "G (phase[0] == 1 -> F phase[0] == 2)", strong);
-    row("CTL, six operators",
-        "AG EF phase[0] == 2 && AG (phase[1] == 2 -> EX (phase[1] == 3 && E[phase[0] < 3 U EG phase[2] == 0]))");
+    const char* const branching =
+        "AG EF phase[0] == 2 && AG (phase[1] == 2 -> EX (phase[1] == 3 && E[phase[0] < 3 U EG phase[2] == 0]))";
+    row("CTL, six operators", branching);
     row("CTL*", "AG E(GF phase[0] == 2 && GF phase[1] == 2)");
+
+    limits.threads = 2;
+    times.row("`explore`, two threads", [&] { return semper::explore(shop, limits).complete; });
+    row("Response, weak fairness, two threads", response, weak);
+    row("CTL, six operators, two threads", branching);
 }

@@ -26,8 +26,12 @@ struct execute_options {
     bool takes_optional = false;         ///< Whether losses, spurious wake-ups and optional edges happen.
 };
 
+// GCC takes the enumerator for a shadow of the atom `deadlock`, where that is declared first.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
 /// Why an execution ended.
 enum class stopped : detail::u8 { finished, deadlock, assertion, max_steps, timeout, request };
+#pragma GCC diagnostic pop
 
 /// What one process learns of a step that it took part in. It is valid during the call that it is handed to.
 template <class Model>
