@@ -85,8 +85,8 @@ result<Model> run_check(const Model& system, const Property& property, std::span
 }
 
 template <bool IsFair, class Model, class Property>
-auto check_if_valid(const Model& system, const Property& property,
-                                  std::span<const constraint> constraints, const options& limits) {
+auto check_if_valid(const Model& system, const Property& property, std::span<const constraint> constraints,
+                    const options& limits) {
     constexpr bool is_property = property_text<Property> || has_own_check<Property> || operand<Property>;
     static_assert(is_property, "semper: a property is a formula or its text; to join two lambdas, write prop(p) && q");
     if constexpr (require_model<Model>() && is_property)
@@ -105,7 +105,7 @@ template <class Model, class Property>
 /// The same, over the fair runs alone.
 template <class Model, class Property>
 [[nodiscard]] auto check(const Model& system, const Property& property,
-                                       const std::type_identity_t<fairness<Model>>& fair, const options& limits = {}) {
+                         const std::type_identity_t<fairness<Model>>& fair, const options& limits = {}) {
     return detail::check_if_valid<true>(system, property, fair.constraints(), limits);
 }
 

@@ -41,7 +41,9 @@ public:
     constexpr thread_count() = default;
     template <std::integral Integer, class Void = void>
     constexpr thread_count(Integer count)
-        : count_(std::cmp_less(+count, 1) ? 0 : std::cmp_less(+count, 1 << 16) ? static_cast<int>(count) : 1 << 16),
+        : count_(std::cmp_less(+count, 1)         ? 0
+                 : std::cmp_less(+count, 1 << 16) ? static_cast<int>(count)
+                                                  : 1 << 16),
           helpers_(count_ > 1 ? &detail::thread_crew<Void>::make : nullptr) {}
 
     constexpr operator int() const { return count_; }

@@ -45,7 +45,8 @@ template <class = void>
 class basic_sharded_tables final : public table_group {
 public:
     /// `payer` must allow for several threads.
-    SEMPER_COLD basic_sharded_tables(budget& payer, u32 count, bool numbered, u64 seed) : own_(payer), numbered_(numbered) {
+    SEMPER_COLD basic_sharded_tables(budget& payer, u32 count, bool numbered, u64 seed)
+        : own_(payer), numbered_(numbered) {
         shards_.reserve(count);
         for (u32 i = 0; i < count; ++i) shards_.push_back({{payer, numbered, seed}, buffer<u32>(payer)});
     }
