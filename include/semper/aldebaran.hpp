@@ -50,7 +50,7 @@ template <class Model>
     detail::lettering words(payer);
     detail::typed_side<Model> all(system, words, payer);
     all.sort_by(all.numbers);
-    return detail::within_limits_or_throw(all.seen, [&] { return detail::aut_text(all.seen); });
+    return all.seen.conduct_or_throw([&] { return detail::aut_text(all.seen); });
 }
 
 }  // namespace semper

@@ -65,8 +65,8 @@ auto compare(const First& first, const Second& second, bool both_ways, const Set
         duel work(left.seen, right.seen, found);
         if constexpr (std::same_as<Kind, trace_kind>) compare_traces(work, kind == trace_kind::infinite, both_ways);
         else compare_branches(work, kind);
-        if (work.runs[0]) found.trace.emplace(work.runs[0]->typed<First>());
-        if (work.runs[1]) found.other_trace.emplace(work.runs[1]->typed<Second>());
+        if (const auto& run = work.sides[0]->run) found.trace.emplace(run->template typed<First>());
+        if (const auto& run = work.sides[1]->run) found.other_trace.emplace(run->template typed<Second>());
         return found;
     } else {
         return outcome{};
@@ -104,8 +104,8 @@ template <class Model, class... Settings>
     detail::typed_side<Model> all(system, words, payer);
     (all.template observe<0>(system, settings), ...);
     all.sort_by(all.numbers);
-    return detail::within_limits_or_throw(
-        all.seen, [&] { return make_quotient(all.seen, detail::setting_or(bisimulation::strong, settings...)); });
+    return all.seen.conduct_or_throw(
+        [&] { return make_quotient(all.seen, detail::setting_or(bisimulation::strong, settings...)); });
 }
 
 }  // namespace semper

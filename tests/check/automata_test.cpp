@@ -267,6 +267,20 @@ TEST_CASE("a product reads the last state within a bound") {
     }
 }
 
+TEST_CASE("an automaton that accepts no run only because each leaves the bound has a warning") {
+    const auto warns = [](const auto& found) {
+        REQUIRE(found);
+        return !found.warnings.empty() && found.warnings.back().kind == semper::warning::no_run_in_bound;
+    };
+    const auto unpaid = semper::constrain(shop{}, "!paid");
+    CHECK(warns(semper::check(unpaid, semper::bad_runs(semper::translate("G !refund")))));
+    CHECK(warns(semper::check(unpaid, semper::decompose("G F refund").liveness)));
+    CHECK_FALSE(warns(semper::check(unpaid, semper::bad_runs(semper::translate("G !add")))));
+    CHECK_FALSE(warns(semper::check(unpaid, semper::bad_runs(semper::translate("F refund")))));
+    CHECK_FALSE(warns(semper::check(unpaid, semper::bad_prefixes(".* refund"))));
+    CHECK_FALSE(warns(semper::check(semper::constrain(shop{}, "true"), semper::decompose("G F ship").liveness)));
+}
+
 TEST_CASE("a product refuses an object whose hidden state it could not audit") {
     semper::nfa due;
     due.initial(0).edge(0, "true", 0).edge(0, "due", 1).accepting(1);

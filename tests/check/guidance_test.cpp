@@ -122,12 +122,19 @@ TEST_CASE("liveness that holds only because every run leaves the bound has a war
     CHECK(kinds(semper::check(ticking, "AG AF time == 0")) == warned);
     CHECK(kinds(semper::check(ticking, "F time == 3")).empty());
     CHECK(kinds(semper::check(ticking, "G (time == 1 -> X time == 2)")).empty());
+    for (const char* labelled : {"AF time == 99 || AF time == 98", "EF AF time == 99", "!EF EG time < 9 && AG EF true",
+                                 "AF time == 99 <-> EF time == 1", "EX A[time < 9 U time == 9]"})
+        CHECK_MESSAGE(kinds(semper::check(ticking, labelled)) == warned, labelled);
+    for (const char* labelled : {"AF time == 3 || AF time == 99", "AG EF time == 4", "EF AG time > 2"})
+        CHECK_MESSAGE(kinds(semper::check(ticking, labelled)).empty(), labelled);
     CHECK_HOLDS(ticking, "F time == 99", semper::allow(semper::warning::no_run_in_bound));
 
     const auto idling = semper::constrain(clock_model{true}, "time < 5");
     const auto fair = semper::fairness<std::remove_const_t<decltype(idling)>>().weak(clock_model::action::tick);
     CHECK(kinds(semper::check(idling, "F G idle")).empty());
     CHECK(kinds(semper::check(idling, "F G idle", fair)) == warned);
+    CHECK(kinds(semper::check(idling, "EF AF time == 4")).empty());
+    CHECK(kinds(semper::check(idling, "EF AF time == 99", fair)) == warned);
 }
 
 TEST_CASE("a long state is broken into lines, between its largest parts and never within a string") {

@@ -42,6 +42,31 @@ TEST_CASE("symmetry gives the same answers on any number of threads") {
     }
 }
 
+TEST_CASE("no reduction and no number of threads hides that a pass is vacuous") {
+    const auto kinds = [](const auto& found) {
+        REQUIRE(found);
+        REQUIRE(found.warnings.size() == 1);
+        return found.warnings[0].kind;
+    };
+    const auto first_lap = semper::constrain(race(-1), "laps == 0");
+    for (const int threads : {1, 2})
+        for (const bool reduces : {false, true}) {
+            const semper::options how{.threads = threads, .partial_order = reduces};
+            CHECK(kinds(semper::check(first_lap, "F laps == 1", how)) == semper::warning::no_run_in_bound);
+            for (const char* property : {"F laps == 1", "EF AF laps == 1"})
+                CHECK(kinds(semper::check(semper::symmetric(first_lap), property, how)) ==
+                      semper::warning::no_run_in_bound);
+        }
+
+    // Only an unfair run leaves the flag down for ever.
+    semper::program_graph<int, void, void, total> flag{"flag", 0}, wheel{"wheel", 0};
+    flag.edge(0, 1).then(&total::laps, [](std::uint8_t& laps) { laps = 1; });
+    for (int place = 0; place < 9; ++place) wheel.edge(place, (place + 1) % 9);
+    const auto busy = semper::compose(flag, semper::copies<2>(wheel));
+    CHECK(kinds(semper::check(busy, "G laps == 0 -> G F laps != 1", semper::weakly_fair(busy))) ==
+          semper::warning::unfired_trigger);
+}
+
 TEST_CASE("plain structs have the verdicts of the plain search, under any mix of options") {
     unsigned reduced = 0, caught = 0;
     const unsigned rounds = support::rounds(200);

@@ -1,5 +1,6 @@
 // The distributed algorithms, with threads for ranks. That needs no MPI, and allows more ranks than there are cores.
 #include "support/combinations.hpp"
+#include "support/counter.hpp"
 #include "support/distributed_trials.hpp"
 
 #include <semper/distributed/shared_job.hpp>
@@ -141,4 +142,13 @@ TEST_CASE("a log of differences gives its numbers back") {
         REQUIRE(any[i] == values[i]);
         if (values[i] > 0) REQUIRE(rising.first_above(sums[i]) == i + 1);
     }
+}
+
+TEST_CASE("ranks warn that every run leaves a bound") {
+    const auto low = semper::constrain(counter{}, [](const counter::state& s) { return s.n < 4; });
+    const semper::fairness<std::remove_const_t<decltype(low)>> any;
+    CHECK(kinds_of_warnings(by_threads(3)(low, "F n == 9", any, {})) ==
+          kinds_of_warnings(semper::check(low, "F n == 9")));
+    CHECK(by_threads(3)(low, "F n == 9", any, {}).warnings.at(0).kind == semper::warning::no_run_in_bound);
+    CHECK(by_threads(3)(low, "F n == 2", any, {}).warnings.empty());
 }

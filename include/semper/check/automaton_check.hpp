@@ -63,10 +63,10 @@ SEMPER_COLD inline std::vector<u32> lower_inputs(const std::vector<node_ptr>& te
 /// `make` gives the automaton, with its text bound, and may run into a limit. `claim` is for the report.
 template <class Make>
 void check_automaton(job& work, std::span<const constraint> constraints, std::string_view claim, const Make& make) {
-    work.out.for_report.constraints = constraints.size();
     node_ptr& tree = work.out.for_report.property;
     tree = work.grouped = make_node(op::bottom);  // no part of a formula is to blame
     work.conduct([&] {
+        const fairness_sets fair = fairness_of(work, constraints);
         const automaton_table table = make();
         // The warnings look for triggers and for `deadlock` in the tree. No trigger counts under an equivalence.
         std::vector<node_ptr> tests, parts;
@@ -79,14 +79,12 @@ void check_automaton(job& work, std::span<const constraint> constraints, std::st
         if (triggers) push(parts, group_conditions(triggers));
         tree = new_node(op::conjunction, std::move(parts));
 
-        fairness_sets fair(work.payer());
-        for (const constraint& each : constraints) fair.add(each.how);
         add_action_tests(work, constraints);
         temporal_check search(work, *tree, fair);
         circuit gates;
         const std::vector<u32> inputs = lower_inputs(tests, search.logic(), gates);
         table_follower bad(table, std::move(gates), inputs, search.logic().meanings.count(), work.payer());
-        search.run({bad, 0, table.is_finite});
+        search.exclude({bad, 0, bad.is_finite()});
     });
     work.grouped = std::exchange(tree, make_caption(claim));  // the job's conditions refer to it
 }

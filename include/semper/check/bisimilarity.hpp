@@ -38,7 +38,7 @@ public:
         for (const std::size_t which : {0U, 1U}) {
             if (ways_[which].start == none) continue;
             side& model = *duel_.sides[which];
-            duel_.runs[which] = model.record(model.graph().route_along(ways_[which]));
+            model.record(model.graph().route_along(ways_[which]));
             duel_.show_run(which, "The run");
         }
     }

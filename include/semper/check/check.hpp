@@ -4,6 +4,7 @@
 #include <semper/check/fairness.hpp>
 #include <semper/check/invariant.hpp>
 #include <semper/check/job.hpp>
+#include <semper/check/notes.hpp>
 #include <semper/check/reduced_check.hpp>
 #include <semper/check/result.hpp>
 #include <semper/check/temporal.hpp>
@@ -152,16 +153,15 @@ auto check(const Model& /*system*/, const Property& /*property*/, const options&
 template <class Model>
 statistics explore(const Model& system, const options& limits = {}) {
     if constexpr (detail::claims_symmetry<Model>) return Model::by_orbits::explore(system, limits);
-    detail::outcome found;
     if constexpr (detail::require_model<Model>()) {
         detail::budget payer(limits);
         detail::model_space<Model> erased(system, payer);
         if constexpr (detail::has_footprints<Model>)
             if (limits.partial_order == true) return detail::explore_reduced(system, erased);
-        detail::job work(erased, found, limits.threads.helpers());
+        detail::job work(erased, limits.threads.helpers());
         detail::count_states(work);
-    }
-    return found.stats;
+        return work.out.stats;
+    } else return {};
 }
 
 }  // namespace semper

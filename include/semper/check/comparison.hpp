@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <optional>
 #include <ostream>
 #include <string>
@@ -30,7 +29,6 @@ public:
 
     std::array<side*, 2> sides;
     const char* titles[2] = {"the first model", "the second model"};
-    std::unique_ptr<recording> runs[2];
     comparison_outcome& out;
     std::string claim, text;  ///< The report's first line, and its middle.
 
@@ -49,7 +47,7 @@ public:
     }
 
     SEMPER_COLD void show_run(std::size_t which, const char* heading) {
-        const recording& run = *runs[which];
+        const recording& run = *sides[which]->run;
         append(text, {heading, " of ", titles[which], ", in ", counted(run.actions.size(), "step"), ":\n"});
         run.append_to(text);
     }
@@ -58,6 +56,7 @@ private:
     SEMPER_COLD void give_up(limit which) {
         out.verdict = verdict::inconclusive;
         out.warnings.clear();
+        for (side* each : sides) each->run.reset();
         payer().stats.complete = false;
         out.reason =
             reason_for(which, sides[sides[1]->with.samples.seen() > sides[0]->with.samples.seen() ? 1 : 0]->with);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <semper/check/check.hpp>
-#include <semper/check/subject.hpp>
+#include <semper/check/graph_job.hpp>
 #include <semper/core/base.hpp>
 #include <semper/core/counting_sort.hpp>
 #include <semper/core/description.hpp>
@@ -33,7 +33,7 @@ struct graph_shape {
     model_schemas schemas;
 
     /// The model's one condition must be `deadlock`.
-    SEMPER_COLD void copy(subject& model) {
+    SEMPER_COLD void copy(graph_job& model) {
         const state_graph& graph = model.graph();
         model.payer().charge(16 * graph.targets.size() + std::size_t{12} * graph.size());
         for (std::vector<u32>* column : {&sources, &targets, &actions}) column->reserve(graph.targets.size());
@@ -78,11 +78,11 @@ public:
         detail::budget payer(limits);
         detail::model_space<Model> erased(system, payer);
         const detail::node_ptr is_deadlock = detail::make_node(detail::op::deadlock);
-        detail::subject model(erased);
+        detail::graph_job model(erased);
         collector actions(*this, erased);
         detail::action_numbers<typename Model::action> numbers(actions, payer);
         model.with.actions.sort_by(numbers);
-        detail::within_limits_or_throw(model, [&] {
+        model.conduct_or_throw([&] {
             model.with.tests.add(*is_deadlock);
             model.explore();
             shape_.copy(model);
@@ -117,7 +117,7 @@ private:
         const detail::space& model;
     };
 
-    void copy_states(detail::subject& model) {
+    void copy_states(detail::graph_job& model) {
         const std::size_t count = shape_.facts.size();
         model.payer().charge(count * sizeof(typename Model::state));
         if constexpr (!std::is_trivially_copyable_v<typename Model::state>) model.payer().watch_process();

@@ -39,9 +39,9 @@ public:
 
     SEMPER_COLD void explain() {
         const grace for_trace(side_.payer());
-        duel_.runs[which_] = side_.record(antichains_ ? *antichains_->counterexample : *sweep_->counterexample);
-        recording& run = *duel_.runs[which_];
-        const buffer<u32> word = side_.spell(run);
+        side_.record(antichains_ ? *antichains_->counterexample : *sweep_->counterexample);
+        recording& run = *side_.run;
+        const buffer<u32> word = side_.spell();
         u32 set = subsets::root;
         std::size_t step = 0;
         for (u32 next = 0; step < word.size() && (next = allowed_.after(set, word[step])) != none; ++step) set = next;

@@ -9,6 +9,12 @@
 
 namespace semper::detail {
 
+/// Gives the verdict when a sweep has found no state that breaks the invariant.
+SEMPER_SHARED inline void conclude_unbroken(outcome& out, limit cut, verdict if_broken) {
+    if (cut != limit::no_limit) throw limit_reached{cut};
+    out.verdict = if_broken == verdict::holds ? verdict::violated : verdict::holds;
+}
+
 /// Looks for a state that breaks the invariant `condition`. `if_broken` is then the verdict, and the other
 /// one if there is none. That answers a reachability question too, if the model has one initial state.
 SEMPER_SHARED inline void check_invariant(job& work, const node& condition, verdict if_broken) {
@@ -19,10 +25,8 @@ SEMPER_SHARED inline void check_invariant(job& work, const node& condition, verd
         work.show(if_broken, search.route_to(found), nullptr, &condition);
         if (if_broken == verdict::holds)
             if_limits_allow([&] { search.run(false, search.progress() + states_beyond_proof); });
-    } else if (search.cut() != limit::no_limit) {
-        throw limit_reached{search.cut()};
     } else {
-        work.out.verdict = if_broken == verdict::holds ? verdict::violated : verdict::holds;
+        conclude_unbroken(work.out, search.cut(), if_broken);
     }
     if (work.out.verdict != verdict::holds) return;
     if (work.payer().stats.complete) warn_of_unfired_conditions(work);

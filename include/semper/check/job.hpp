@@ -1,4 +1,4 @@
-// What every check has around its algorithm: the replay of its trace, and the handling of limits and broken models.
+// What every search has around its algorithm: the replay of its trace, and the handling of limits and broken models.
 #pragma once
 
 #include <semper/check/explanation.hpp>
@@ -10,9 +10,17 @@
 #include <semper/search/expander.hpp>
 #include <semper/search/route.hpp>
 
+#include <stdexcept>
 #include <string>
 
 namespace semper::detail {
+
+/// A `model_error` that shows a trace.
+struct traced_error : model_error {
+    traced_error(const std::string& message, const std::string& why) : model_error(message), cause(why) {}
+
+    std::runtime_error cause;  ///< Without the trace.
+};
 
 /// `run` goes as far as the place where the model broke.
 [[noreturn]] SEMPER_COLD inline void throw_model_error(const std::string& cause, const recording& run,
@@ -23,7 +31,7 @@ namespace semper::detail {
         run.append_to(message);
         message.pop_back();
     }
-    throw model_error(message);
+    throw traced_error(message, cause);
 }
 
 /// Follows a route. Whatever goes wrong is a `model_error`, or a lack of memory.
@@ -40,15 +48,21 @@ SEMPER_COLD inline void follow_or_throw(recording& run, const route& way, const 
 }
 
 class job {
+    outcome own_;
+
 public:
+    /// For a call that has no verdict to give.
+    explicit job(space& of, crew_maker helpers = nullptr) : job(of, own_, helpers) {}
     job(space& of, outcome& result, crew_maker helpers = nullptr) : with(of), out(result) {
         with.make_helpers = helpers;
     }
 
     expander with;
     outcome& out;
-    owned<recording> run;  ///< The trace, if there is one.
-    node_ptr grouped;      ///< The property with its conditions grouped, if the search takes it so.
+    owned<recording> run;               ///< The trace, if there is one.
+    node_ptr grouped;                   ///< The property with its conditions grouped, if the search takes it so.
+    u32 named_start = none;             ///< The position of the initial state that a result without a trace speaks of.
+    bool has_failed_assertion = false;  ///< In the step after the trace, which is why the verdict is `violated`.
 
     [[nodiscard]] budget& payer() const { return with.model.payer(); }
 
@@ -67,12 +81,40 @@ public:
         out.stats = payer().measured();
     }
 
+    /// Runs `algorithm` for a call that has no verdict to give, and returns what it does. A limit is a `limit_error`.
+    template <class Algorithm>
+    auto conduct_or_throw(const Algorithm& algorithm) {
+        try {
+            return guard(algorithm);
+        } catch (...) {
+            throw limit_error(concat({"semper: ", reason_for(current_limit(payer()), with)}));
+        }
+    }
+
+    /// Runs `work`, in which any fault of the model is a `model_error`.
+    template <class Work>
+    auto guard(const Work& work) {
+        try {
+            return work();
+        } catch (const fault& error) {
+            record(error.way, &error.cause);
+            const grace for_text(payer());
+            throw_model_error(error.cause, *run);
+        }
+    }
+
+    /// Makes `run` the trace along `way`, whatever the limits.
+    SEMPER_COLD void record(const route& way, const std::string* known_cause = nullptr) {
+        const grace for_trace(payer());
+        run.reset(new recording(with.model));
+        follow_or_throw(*run, way, known_cause);
+    }
+
     /// Gives a verdict with the trace along `way`, at whose end the condition `broken`, if any, was found false.
     SEMPER_COLD void show(verdict answer, const route& way, label_source* labels = nullptr,
                           const node* broken = nullptr) {
         const grace for_trace(payer());
-        run.reset(new recording(with.model));
-        follow_or_throw(*run, way);
+        record(way);
         out.verdict = answer;
         bool is_refuted = false;
         try {
@@ -106,9 +148,9 @@ private:
                 throw;
             } catch (const fault& error) {
                 const grace for_trace(payer());
-                run.reset(new recording(with.model));
-                follow_or_throw(*run, error.way, &error.cause);
+                record(error.way, &error.cause);
                 if (!error.is_assertion || !out.for_report.property) throw_model_error(error.cause, *run);
+                has_failed_assertion = true;
                 out.verdict = verdict::violated;
                 out.warnings.clear();
                 out.for_report.end = ending::cut_short;

@@ -20,8 +20,11 @@ namespace semper::detail {
 /// The graph must not grow while this lives.
 class labelling {
 public:
-    SEMPER_COLD explicit labelling(const arena& in)
-        : in_(in), graph_(in.graph), first_column_(in.graph.labels.size()), known_(in.graph.payer()),
+    /// What it takes to be sure that no run violates a liveness formula.
+    enum class claims : u8 { may_be_empty, need_a_run };
+
+    SEMPER_COLD explicit labelling(const arena& in, claims how = claims::may_be_empty)
+        : in_(in), graph_(in.graph), claims_(how), first_column_(in.graph.labels.size()), known_(in.graph.payer()),
           columns_(in.graph.payer()), unexpanded_(graph_.is_complete() ? graph_.no_nodes() : graph_.unexpanded()) {}
     labelling(const labelling&) = delete;
     labelling& operator=(const labelling&) = delete;
@@ -35,7 +38,7 @@ public:
     SEMPER_COLD node_set states(const node& f, bool positive, bool hopeful) {
         if (f.what == op::negation) return states(*f.operands[0], !positive, hopeful);
         if (!positive) return complemented(states(f, true, !hopeful));
-        hopeful = hopeful && !graph_.is_complete();
+        hopeful = hopeful && (!graph_.is_complete() || claims_ == claims::need_a_run);
         return remembered(&f, hopeful, [&] { return evaluate(f, hopeful); });
     }
 
@@ -121,8 +124,7 @@ private:
         bool is_ctl = path.what > op::next && path.what <= op::release;
         for (const node_ptr& each : path.operands) is_ctl = is_ctl && !is_path_formula(*each);
         const bool is_weak = (path.what != op::eventually && path.what != op::until) == positive;
-        if (!is_ctl || (is_weak && (in_.fair.count > 0 || has_cuts)))
-            return accepting(supply(in_.logic.lower(path, positive, false), hopeful), hopeful);
+        if (!is_ctl || (is_weak && (in_.fair.count > 0 || has_cuts))) return starts_of(path, positive, hopeful);
 
         // Each is `hold U goal` or `hold W goal`.
         node_set hold = states(*path.operands[0], positive, hopeful), goal = graph_.no_nodes();
@@ -137,6 +139,15 @@ private:
             complement(hold, graph_.size());
         }
         return until(std::move(hold), std::move(goal), is_weak, hopeful);
+    }
+
+    /// `E` of a path formula, or of its negation.
+    SEMPER_COLD node_set starts_of(const node& path, bool positive, bool hopeful) {
+        const u32 formula = supply(in_.logic.lower(path, positive, false), hopeful);
+        node_set set = accepting(formula, hopeful);
+        if (hopeful && claims_ == claims::need_a_run && !in_.logic.formulas.is_cosafety(formula))
+            unite(set, complemented(starts_of(path, !positive, false)));
+        return set;
     }
 
     SEMPER_COLD node_set until(node_set hold, node_set goal, bool is_weak, bool hopeful) {
@@ -170,6 +181,7 @@ private:
 
     arena in_;
     state_graph& graph_;
+    claims claims_;
     std::size_t first_column_;
     interner<u64> known_;
     buffer<u32> columns_;  // by the numbers of `known_`

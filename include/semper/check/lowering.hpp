@@ -59,6 +59,9 @@ public:
         return {formula, std::exchange(placeholders_, buffer<lowered::placeholder>(payer()))};
     }
 
+    /// Every run satisfies it, but no finite path settles it.
+    u32 whole_run() { return formulas.always(formulas.literal(arrived, true)); }
+
     static bool is_leaf(const node& f) { return f.what == op::atom || (is_condition(f) && f.what != op::negation); }
 
 private:

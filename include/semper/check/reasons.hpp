@@ -1,7 +1,6 @@
-// Tells a user which limit ended a search, and what to do about it; and which options had no effect.
+// Tells a user which limit ended a search, and what to do about it.
 #pragma once
 
-#include <semper/check/result.hpp>
 #include <semper/core/base.hpp>
 #include <semper/core/budget.hpp>
 #include <semper/core/text.hpp>
@@ -43,12 +42,6 @@ SEMPER_COLD inline std::string cut_short(const char* what_was, limit which) {
     return concat({what_was, " cut short by ", option != nullptr ? option : "a lack of memory", "."});
 }
 
-SEMPER_COLD inline std::string no_fair_run(const std::string& initial_state) {
-    return concat({"No fair run starts in the initial state ", initial_state,
-                   ", so any property would hold there. Drop an unconditional fairness constraint, or make it weak or "
-                   "strong."});
-}
-
 SEMPER_COLD inline std::string reason_for(limit which, expander& with) {
     budget& payer = with.model.payer();
     const options& limits = payer.limits();
@@ -80,19 +73,6 @@ SEMPER_COLD inline std::string reason_for(limit which, expander& with) {
     const char* const option = option_for(which);
     return concat({"The search reached its limit of ", text, ". ", growing.empty() ? "Make the model smaller" : growing,
                    option != nullptr ? ", or raise " : "", option != nullptr ? option : "", "."});
-}
-
-SEMPER_COLD inline void note_no_reduction(outcome& out, std::string_view why) {
-    out.notes.push_back(concat({"Partial-order reduction is off: ", why, "."}));
-}
-
-/// Notes the options that this kind of model cannot honour. `why_one_thread` may be null.
-SEMPER_COLD inline void note_options(outcome& out, const options& limits, const char* why_one_thread,
-                                     bool is_composed) {
-    if (limits.threads > 1 && why_one_thread != nullptr)
-        out.notes.push_back(concat({"The search ran on one thread: ", why_one_thread, "."}));
-    if (limits.partial_order == true && !is_composed)
-        note_no_reduction(out, "the model is not made by compose, interleave or handshake");
 }
 
 }  // namespace semper::detail

@@ -3,7 +3,7 @@
 
 #include <semper/check/fairness.hpp>
 #include <semper/check/invariant.hpp>
-#include <semper/check/reasons.hpp>
+#include <semper/check/notes.hpp>
 #include <semper/check/reducible.hpp>
 #include <semper/check/result.hpp>
 #include <semper/core/errors.hpp>
@@ -58,6 +58,14 @@ public:
     }
 
 private:
+    SEMPER_COLD bool has_trigger_on_runs(const node& property) {
+        buffer<trigger> triggers(payer_);
+        list_triggers(property, true, false, triggers);
+        bool found = false;
+        for (const trigger& each : triggers) found = found || !is_about_now(*each.implication->operands[0]);
+        return found;
+    }
+
     SEMPER_COLD std::string find_obstacle(const Model& system, const node* property,
                                           std::span<const constraint> constraints, const options& limits) {
         if (limits.max_depth != unlimited) return "options::max_depth counts steps of the whole model";
@@ -66,8 +74,9 @@ private:
             if (shape.obstacle != nullptr) return shape.obstacle;
             is_finite = shape.is_finite;
             can_only_prove = !constraints.empty() && !shape.is_finite;
-            // Only a search that knows the fairness can warn that every fair run leaves a bound.
-            bool needs = can_only_prove && (!shape.is_universal || !system.describe()->bound().empty());
+            // Only a search that knows the fairness can warn that every fair run leaves a bound, or that none fires a
+            // trigger.
+            bool needs = can_only_prove && (!shape.is_universal || has_cuts<Model> || has_trigger_on_runs(*property));
             for (const constraint& each : constraints) needs |= each.how == strength::unconditional;
             if (needs) return needs_fairness;
         }
@@ -109,11 +118,10 @@ SEMPER_COLD statistics explore_reduced(const Model& system, space& erased) {
     if (!plan.obstacle.empty() && !plan.is_broken)
         refuse_argument({"explore cannot apply options::partial_order: ", plan.obstacle});
     if (!plan.is_broken) plan.apply_to(erased);
-    outcome found;
-    job work(erased, found, limits.threads.helpers());
+    job work(erased, limits.threads.helpers());
     count_states(work);
-    found.stats.reduced = plan.record.has_dropped;
-    return found.stats;
+    work.out.stats.reduced = plan.record.has_dropped;
+    return work.out.stats;
 }
 
 template <class Model>

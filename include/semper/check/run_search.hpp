@@ -96,6 +96,9 @@ public:
         }
     }
 
+    /// After `run`: whether a bound has cut off a path on which the automaton might yet accept.
+    [[nodiscard]] bool meets_bound() { return product_.meets_bound(); }
+
 private:
     [[nodiscard]] product::plan plan(bool grows_graph) const {
         product::plan how = in_.plan(is_each_);

@@ -1,10 +1,9 @@
 // One of the models in a comparison, seen as letters.
 #pragma once
 
-#include <semper/check/job.hpp>
+#include <semper/check/graph_job.hpp>
 #include <semper/check/lettering.hpp>
 #include <semper/check/recording.hpp>
-#include <semper/check/subject.hpp>
 #include <semper/check/value_letters.hpp>
 #include <semper/core/base.hpp>
 #include <semper/model/outline.hpp>
@@ -21,10 +20,10 @@
 
 namespace semper::detail {
 
-class side final : public subject, public action_meaning {
+class side final : public graph_job, public action_meaning {
 public:
     side(space& of, lettering& common)
-        : subject(of), words(common), schemas(of.schemas()), named_(with.on.actions.type(), of.payer()),
+        : graph_job(of), words(common), schemas(of.schemas()), named_(with.on.actions.type(), of.payer()),
           probe_(of.make_bench()), values_(schemas.more.get(), common) {}
 
     lettering& words;
@@ -102,38 +101,38 @@ public:
     bool is_terminal(u32 state) { return has(graph().labels[state_graph::terminal], state); }
 
     /// Writes the colours of images. What the user's code throws comes out as it is.
-    SEMPER_SHARED void colour_images(const image_batch& images, u32* out) {
+    SEMPER_SHARED void colour_images(const image_batch& images, u32* colours) {
         probe_.keeps_actions = true;
         for (std::size_t first = 0; first < images.size(); first += max_batch) {
             with.model.load(images, first, std::min(max_batch, images.size() - first), probe_);
-            colour_probe(out + first);
+            colour_probe(colours + first);
         }
     }
 
-    /// The letter that leads to each state of a run, worked out anew from the user's own objects.
-    SEMPER_COLD buffer<u32> spell(recording& run) {
-        buffer<u32> word(payer(), run.states.size(), letters::begin);
+    /// The letter that leads to each state of `run`, worked out anew from the user's own objects.
+    SEMPER_COLD buffer<u32> spell() {
+        buffer<u32> word(payer(), run->states.size(), letters::begin);
         probe_.keeps_actions = true;
         try {
             for (u32 step = 0, before = none; sees_atoms() && step < word.size(); ++step) {
-                space::adopt(run.states, step, 1, probe_);
+                space::adopt(run->states, step, 1, probe_);
                 u32 now = 0;
                 colour_probe(&now);
                 word[step] = words.change(std::exchange(before, now), now);
             }
             for (u32 step = 1; !sees_atoms() && step < word.size(); ++step) {
                 probe_.actions.clear();
-                probe_.actions.push_back(run.actions[step - 1]);
-                space::adopt(run.states, step - 1, 1, probe_);
+                probe_.actions.push_back(run->actions[step - 1]);
+                space::adopt(run->states, step - 1, 1, probe_);
                 probe_.found.clear();
-                probe_.found.push_back(run.states[step]);
+                probe_.found.push_back(run->states[step]);
                 probe_.starts[0] = 0;
                 probe_.found_count = probe_.starts[1] = 1;
                 with.actions.sort(probe_, &word[step]);
                 word[step] = letters::plain(word[step]);
             }
         } catch (...) {
-            throw_model_error(current_cause(payer()), run);
+            throw_model_error(current_cause(payer()), *run);
         }
         return word;
     }
@@ -180,14 +179,14 @@ private:
         }
     }
 
-    void colour_probe(u32* out) {
+    void colour_probe(u32* colours) {
         if (with.tests.need_successors()) with.model.expand(probe_);
         u64 values[max_batch] = {};
         for (u32 atom = 0; atom < words.atoms.size(); ++atom) {
             const u64 truths = with.tests.evaluate(atom, probe_, low_bits(probe_.source_count));
             for (std::size_t i = 0; i < probe_.source_count; ++i) values[i] |= (truths >> i & 1) << atom;
         }
-        for (std::size_t i = 0; i < probe_.source_count; ++i) out[i] = words.letter_for(values[i]);
+        for (std::size_t i = 0; i < probe_.source_count; ++i) colours[i] = words.letter_for(values[i]);
     }
 
     std::vector<node_ptr> conditions_;

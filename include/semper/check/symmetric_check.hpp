@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/check/check.hpp>
+#include <semper/check/notes.hpp>
 #include <semper/check/orbit_trace.hpp>
 #include <semper/check/symmetric_property.hpp>
 #include <semper/search/orbit_model.hpp>
@@ -72,7 +73,7 @@ private:
                 std::optional<trace<Model>>* real) {
         const node_ptr original = found.for_report.property;
         std::optional<trace<orbits>> run;
-        std::string broken;
+        std::optional<std::string> broken;
         {
             const orbits reduced(setup_, payer_);
             model_space<orbits> erased(reduced, payer_);
@@ -86,13 +87,14 @@ private:
                     found.for_report.property = property->searched;
                     check_any_property(work, constraints);
                 }
-            } catch (const model_error& error) {
+                if (work.has_failed_assertion) broken = "an assertion failed";
+            } catch (const traced_error& error) {
                 if (!work.run || work.run->states.size() == 0) throw;
-                broken = error.what();
+                broken = error.cause.what();
             }
             found.for_report.property = original;
             if (work.run) run.emplace(work.run->template typed<orbits>());
-            if (!run && !setup_.found.is_found()) show_real_start(found, reduced);
+            if (work.named_start != none && !setup_.found.is_found()) name_real_start(found, reduced, work.named_start);
         }
         if (run && !setup_.found.is_found()) carry_back(found, *run, property, broken, real);
         if (!setup_.found.in_model.empty()) throw model_error(setup_.found.in_model);
@@ -106,13 +108,11 @@ private:
         if (work.run && real != nullptr) real->emplace(work.run->template typed<Model>());
     }
 
-    /// Reports the real run, as the ordinary search would have. `broken` is the error that ended the orbits' run.
+    /// Reports the real run, as the ordinary search would have. `broken` is the fault that ended the orbits' run.
     void carry_back(outcome& found, const trace<orbits>& run, const symmetric_property<Model>* property,
-                    std::string broken, std::optional<trace<Model>>* real) {
+                    const std::optional<std::string>& broken, std::optional<trace<Model>>* real) {
         const grace for_trace(payer_);
         auto& notes = found.for_report;
-        const bool ends_in_fault =
-            !broken.empty() || (found.verdict == verdict::violated && notes.explanation.starts_with("Next, "));
         const bool ends = std::exchange(notes.end, ending::cut_short) != ending::cut_short;
         notes.explanation.clear();
         notes.waiting.clear();
@@ -123,12 +123,10 @@ private:
                 orbit_trace<Model> path(setup_, property != nullptr ? property->guarded : std::span<const node_ptr>(),
                                         payer_);
                 path.follow(run);
-                if (ends_in_fault) {
+                if (broken) {
                     if (std::optional<fault> cause = path.fault_at_end()) throw std::move(*cause);
                     // It was a predicate that threw, which it does throughout the orbit.
-                    constexpr std::string_view start = "broken: ";
-                    broken.erase(0, broken.find(start) + start.size());
-                    throw fault{broken.substr(0, broken.find("\nThis happened")), 0, std::move(path.way)};
+                    throw fault{*broken, 0, std::move(path.way)};
                 }
                 if (ends || (setup_.has_sampled && notes.property->has_successor_atom)) path.test_end();
                 path.way.ends_expanded = ends;
@@ -138,16 +136,12 @@ private:
             real);
     }
 
-    /// A verdict without a trace may name an initial state.
-    void show_real_start(outcome& found, const orbits& reduced) {
-        std::string& text = found.reason.empty() ? found.for_report.explanation : found.reason;
-        if (text.find("initial state ") == std::string::npos) return;
+    /// The report names an initial state of the model, in place of the one that stands for its orbit.
+    void name_real_start(outcome& found, const orbits& reduced, u32 position) {
         const grace for_text(payer_);
-        for (const auto& each : detail::initial_list(setup_.system)) {
-            const std::string shown = setup_.state_text(reduced.worker().representative(each.value));
-            if (const std::size_t at = text.find(shown); at != std::string::npos)
-                return static_cast<void>(text.replace(at, shown.size(), setup_.state_text(each.value)));
-        }
+        orbit_trace<Model> path(setup_, {}, payer_);
+        path.start_in(reduced.initial()[position]);
+        name_start(found, setup_.state_text(path.now));
     }
 
     /// After a search that has only sampled, a verdict stands only if its trace shows it.

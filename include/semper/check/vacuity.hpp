@@ -10,6 +10,13 @@
 
 namespace semper::detail {
 
+/// Whether some fair run may satisfy `formula`, as far as the states seen so far can tell.
+SEMPER_COLD inline bool may_have_run(const arena& in, u32 formula) {
+    run_search search(in, formula, run_search::aim::any_start, false);
+    search.run(false);
+    return first_of(search.possible) != none;
+}
+
 /// Whether the left side of an implication may be true where it counts. For a condition or an action, only the states
 /// seen so far count: the others did not matter to the proof.
 SEMPER_COLD inline bool may_fire(const arena& in, labelling& sets, trigger which) {
@@ -27,10 +34,7 @@ SEMPER_COLD inline bool may_fire(const arena& in, labelling& sets, trigger which
         return fires;
     }
     const u32 formula = sets.supply(in.logic.lower(left, true, false), true);
-    run_search search(in, which.is_later ? in.logic.formulas.eventually(formula) : formula, run_search::aim::any_start,
-                      false);
-    search.run(false);
-    return first_of(search.possible) != none;
+    return may_have_run(in, which.is_later ? in.logic.formulas.eventually(formula) : formula);
 }
 
 /// The implications inside conditions whose left side is true in some initial state.
@@ -92,12 +96,6 @@ SEMPER_COLD inline void warn_of_missing_brackets(outcome& out) {
                 concat({to_text(part, property), " was tested in the initial states alone. Put it inside the "
                                                  "brackets of the operator before it, or write initially(...)."}));
     }
-}
-
-/// No run satisfies `denial`. If none satisfies its negation either, that is because all of them leave a bound. A
-/// finite path is enough to refute a safety property, so that needs no run.
-inline bool may_rest_on_bound(const job& work, const ltl& formulas, u32 denial) {
-    return work.with.model.has_cuts() && !formulas.is_cosafety(denial);
 }
 
 SEMPER_COLD inline void warn_of_no_run(outcome& out) {

@@ -1,9 +1,8 @@
-// What a call that has no verdict to give has around its search.
+// A job on a model, with a budget of its own, for a call that has no verdict to give.
 #pragma once
 
 #include <semper/check/check.hpp>
 #include <semper/check/job.hpp>
-#include <semper/core/errors.hpp>
 #include <semper/search/model_space.hpp>
 #include <semper/search/sweep.hpp>
 
@@ -15,14 +14,12 @@ void within_budget(const Model& system, const options& limits, const Work& work)
     static_assert(require_model<Model>());
     budget payer(limits);
     payer.watch_process();
-    outcome found;
     model_space<Model> erased(system, payer);
-    job task(erased, found);
-    task.conduct([&] {
+    job task(erased);
+    task.conduct_or_throw([&] {
         work(task);
-        found.verdict = verdict::holds;
+        task.with.finish_audit();
     });
-    if (found.verdict != verdict::holds) throw limit_error(concat({"semper: ", found.reason}));
 }
 
 /// Visits all states, or those within `max_depth`.

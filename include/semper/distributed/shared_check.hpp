@@ -1,15 +1,16 @@
-// Any property that one run can refute or prove, checked by several ranks. Its shape picks the algorithm.
+// Any property that one run can refute or prove, checked by several ranks.
 #pragma once
 
 #include <semper/check/fairness.hpp>
+#include <semper/check/invariant.hpp>
 #include <semper/check/job.hpp>
-#include <semper/check/property.hpp>
-#include <semper/check/temporal.hpp>
+#include <semper/check/temporal_plan.hpp>
 #include <semper/distributed/level_search.hpp>
 #include <semper/distributed/shared_runs.hpp>
 #include <semper/distributed/shared_warnings.hpp>
 
 #include <span>
+#include <utility>
 
 namespace semper::detail {
 
@@ -37,97 +38,70 @@ SEMPER_COLD inline void check_invariant(ranks& all, job& work, const node& condi
         if (if_broken == verdict::violated) return;
         search.explore_further(states_beyond_proof);
         search.throw_any_fault();
-    } else if (search.cut() != limit::no_limit) {
-        throw limit_reached{search.cut()};
     } else {
-        work.out.verdict = if_broken == verdict::holds ? verdict::violated : verdict::holds;
+        conclude_unbroken(work.out, search.cut(), if_broken);
     }
     if (work.out.verdict != verdict::holds) return;
     if (work.payer().stats.complete) warn_of_unfired_conditions(all, work);
     warn_of_deadlock(work);
 }
 
-class shared_temporal_check {
+class shared_temporal_check final : public temporal_plan {
 public:
-    /// `property` is a grouped state formula. The fairness constraints are the expander's first action tests.
     SEMPER_COLD shared_temporal_check(ranks& all, job& work, const node& property, const fairness_sets& fair)
-        : work_(work), property_(property), logic_(property, work.with), follower_(logic_.formulas, work.payer()),
-          graph_(all, work.with), in_{graph_, logic_, follower_, fair} {}
-
-    SEMPER_COLD void run() {
-        const lowered denial = logic_.lower(property_, false, true);
-        if (denial.placeholders.empty()) refute(denial.formula);
-        else if (const lowered claim = logic_.lower(property_, true, true); claim.placeholders.empty())
-            prove(claim.formula);
-        else
-            refuse_argument({"the property ", to_text(*work_.out.for_report.property),
-                             " needs CTL labelling, which is not distributed; use semper::check, or a property that "
-                             "one run can refute or prove, such as any of LTL"});
-        if (work_.out.verdict != verdict::holds) return;
-        warn_of_vacuity(work_, in_, property_);
-        if (denial.placeholders.empty() && may_rest_on_bound(work_, logic_.formulas, denial.formula) &&
-            shared_runs(in_, denial.formula ^ 1, false, false).run(false) == truth::no)
-            warn_of_no_run(work_.out);
-    }
+        : temporal_plan(work, property), graph_(all, work.with), in_{graph_, logic_, follower_, fair} {}
 
 private:
-    [[noreturn]] void give_up() {
-        graph_.search.throw_any_fault();
-        throw limit_reached{graph_.search.cut()};
-    }
-
-    SEMPER_COLD void refute(u32 denial) {
+    SEMPER_COLD void refute(u32 denial) override {
         {
             shared_runs search(in_, denial, false);
             const truth found = search.run(true);
             if (found == truth::yes) return work_.show(verdict::violated, *search.example);
             if (found == truth::unknown) give_up();
         }
-        conclude([](u32 /*root*/) { return truth::yes; });
+        conclude({all_starts(), all_starts()});
     }
 
-    SEMPER_COLD void prove(u32 claim) {
+    SEMPER_COLD void prove(u32 claim) override {
         shared_runs search(in_, claim, true);
         if (search.run(true) == truth::yes) return work_.show(verdict::holds, *search.example);
-        conclude([&](u32 root) {
-            return has(search.sure, root) ? truth::yes : has(search.possible, root) ? truth::unknown : truth::no;
-        });
+        conclude({std::move(search.sure), std::move(search.possible)});
     }
 
-    /// Gives the verdict from the property's value in each initial state, which counts only if that has a fair run.
-    template <class Value>
-    void conclude(const Value& value_at) {
+    SEMPER_COLD void label() override {
+        refuse_argument({"the property ", to_text(*work_.out.for_report.property),
+                         " needs CTL labelling, which is not distributed; use semper::check, or a property that "
+                         "one run can refute or prove, such as any of LTL"});
+    }
+
+    SEMPER_COLD void finish() override {
+        if (work_.out.verdict == verdict::holds) warn_of_vacuity(work_, in_, property_);
+    }
+
+    [[noreturn]] void give_up() override {
         graph_.search.throw_any_fault();
-        shared_runs fair(in_, ltl::top, true);
-        if (in_.fair.any_unconditional) fair.run(false);
-        const auto is_in = [&](const node_set& set, u32 root) { return !in_.fair.any_unconditional || has(set, root); };
-        const u32 culprit = fair.first_root([&](u32 r) { return value_at(r) == truth::no && is_in(fair.sure, r); });
-        if (culprit != none) {
-            work_.out.verdict = verdict::violated;
-            if (graph_.all.sum(fair.product.roots()) > 1)
-                work_.out.for_report.explanation =
-                    concat({"It is false in the initial state ", initial_text(culprit), "."});
-            return;
-        }
-        const auto is_open = [&](u32 r) {
-            return value_at(r) == truth::unknown || is_in(fair.sure, r) != is_in(fair.possible, r);
-        };
-        if (fair.first_root(is_open) != none) give_up();
-        const u32 unfair = fair.first_root([&](u32 r) { return !is_in(fair.sure, r); });
-        if (unfair == none) work_.out.verdict = verdict::holds;
-        else work_.out.reason = no_fair_run(initial_text(unfair));
+        throw limit_reached{graph_.search.cut()};
     }
 
-    SEMPER_COLD std::string initial_text(u32 position) {
-        route way(work_.payer());
-        way.choices.push_back(position);
-        return text_at_end_of(work_, way);
+    SEMPER_COLD bool may_have_run(u32 formula) override { return detail::may_have_run(in_, formula); }
+
+    SEMPER_COLD starts fair_starts() override {
+        graph_.search.throw_any_fault();
+        if (!in_.fair.any_unconditional) return {all_starts(), all_starts()};
+        shared_runs search(in_, ltl::top, true);
+        search.run(false);
+        return {std::move(search.sure), std::move(search.possible)};
     }
 
-    job& work_;
-    const node& property_;
-    lowering logic_;
-    automaton follower_;
+    [[nodiscard]] u32 own_starts() const override { return graph_.search.states.initial_count(); }
+    bool has_several_starts() override { return graph_.all.sum(own_starts()) > 1; }
+    u32 first_start(const node_set& set) override {
+        const u32 state = first_of(set);
+        u64 position = state == none ? none : graph_.search.states.position_of(state);
+        graph_.all.least(position);
+        return static_cast<u32>(position);
+    }
+
     shared_graph graph_;
     shared_arena in_;
 };
@@ -135,22 +109,12 @@ private:
 /// The property is in `work.out`. `searched` keeps what the expander's conditions refer to.
 SEMPER_COLD inline void check_any_property(ranks& all, job& work, std::span<const constraint> constraints,
                                            node_ptr& searched) {
-    const node_ptr& property = work.out.for_report.property;
-    work.out.for_report.constraints = constraints.size();
-    fairness_sets fair(work.payer());
-    for (const constraint& each : constraints) fair.add(each.how);
-    const bool is_path = is_path_formula(*property);
-    if (!fair.any_unconditional) {
-        searched = invariant_of(property, true, is_path);
-        if (searched) return check_invariant(all, work, *searched, verdict::violated);
-        if (!is_path) searched = invariant_of(property, false, false);
-        if (searched && level_search::start(all, work.with).size() == 1)  // or each would need its own witness
-            return check_invariant(all, work, *searched, verdict::holds);
-    }
-    add_action_tests(work, constraints);
-    searched = work.grouped = group_conditions(property);
-    if (is_path) searched = make_node(op::all_paths, searched);
-    shared_temporal_check(all, work, *searched, fair).run();
+    choose_algorithm(
+        work, constraints, searched, [&] { return level_search::start(all, work.with).size(); },
+        [&](const node& condition, verdict if_broken) { check_invariant(all, work, condition, if_broken); },
+        [&](const node& property, const fairness_sets& fair) {
+            shared_temporal_check(all, work, property, fair).run();
+        });
 }
 
 }  // namespace semper::detail

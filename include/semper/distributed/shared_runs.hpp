@@ -61,25 +61,23 @@ public:
         }
     }
 
-    /// The position of the first initial state whose root passes `test`, or `none`.
+private:
+    /// Whether some rank has a root that passes `test`.
     template <class Test>
-    u32 first_root(const Test& test) {
-        u64 position = none;
-        for (u32 root = product.roots(); root-- > 0;)
-            if (test(root)) position = product.graph.search.states.position_of(root);
-        all_.least(position);
-        return static_cast<u32>(position);
+    bool any_root(const Test& test) {
+        bool found = false;
+        for (u32 root = 0; root < product.roots() && !found; ++root) found = test(root);
+        return all_.any(found);
     }
 
-private:
     SEMPER_COLD truth judge(const owcty& cycles, bool is_complete) {
         if (product.how.keeps_all_edges) find_starts(cycles, is_complete);
         if (!is_each_) return cycles.exists() ? truth::yes : is_complete ? truth::no : truth::unknown;
-        if (first_root([&](u32 root) { return !has(sure, root); }) == none) return truth::yes;
+        if (!any_root([&](u32 root) { return !has(sure, root); })) return truth::yes;
         // Under unconditional fairness the caller needs to know of each initial state.
-        const bool is_lost = first_root([&](u32 root) { return !has(possible, root); }) != none &&
-                             (!fair_.any_unconditional ||
-                              first_root([&](u32 root) { return has(possible, root) && !has(sure, root); }) == none);
+        const bool is_lost =
+            any_root([&](u32 root) { return !has(possible, root); }) &&
+            (!fair_.any_unconditional || !any_root([&](u32 root) { return has(possible, root) && !has(sure, root); }));
         return is_lost ? truth::no : truth::unknown;
     }
 

@@ -32,6 +32,10 @@ SEMPER_COLD inline bool has_seen(const shared_arena& in, const node& left, bool 
     return found;
 }
 
+SEMPER_COLD inline bool may_have_run(const shared_arena& in, u32 formula) {
+    return shared_runs(in, formula, false, false).run(false) != truth::no;
+}
+
 /// As `may_fire` for one process. A trigger that would need labelling counts as one that fires.
 SEMPER_COLD inline bool may_fire(const shared_arena& in, trigger which) {
     const node& left = *which.implication->operands[0];
@@ -39,8 +43,7 @@ SEMPER_COLD inline bool may_fire(const shared_arena& in, trigger which) {
         return in.graph.all.any(has_seen(in, left, which.is_later));
     const lowered fires = in.logic.lower(left, true, true);
     if (!fires.placeholders.empty()) return true;
-    const u32 formula = which.is_later ? in.logic.formulas.eventually(fires.formula) : fires.formula;
-    return shared_runs(in, formula, false, false).run(false) != truth::no;
+    return may_have_run(in, which.is_later ? in.logic.formulas.eventually(fires.formula) : fires.formula);
 }
 
 SEMPER_COLD inline void warn_of_unfair_states(job& work, const shared_arena& in) {

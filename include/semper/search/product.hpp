@@ -85,6 +85,16 @@ public:
         }
     }
 
+    /// Whether some node has a transition that is cut off, and an automaton that may move.
+    [[nodiscard]] SEMPER_COLD bool meets_bound() {
+        for (const pair& at : nodes_)
+            for (u32 edge = graph.out[at.state].first; edge < graph.out[at.state].last; ++edge)
+                if (graph.with.actions.is_cut(graph.class_of(edge)) &&
+                    !moves.is_stuck(moves.row(at.q, at.state), at.q, at.state))
+                    return true;
+        return false;
+    }
+
     /// A shortest path to `node`, in the state graph.
     SEMPER_COLD path stem(u32 node) const {
         path way{node, buffer<u32>(graph.payer())};

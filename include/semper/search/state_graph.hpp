@@ -49,6 +49,8 @@ public:
     [[nodiscard]] budget& payer() const { return out.payer(); }
     /// The initial states have the lowest numbers.
     [[nodiscard]] u32 initial_count() const { return positions_.count(); }
+    /// Of an initial state, among all that the model lists.
+    [[nodiscard]] u32 position_of(u32 state) const { return positions_[state]; }
     /// Why states are no longer expanded but only labelled, if that is so.
     [[nodiscard]] limit cut() const { return cut_; }
     [[nodiscard]] bool is_complete() const { return expanded_ == size(); }

@@ -60,6 +60,13 @@ public:
                     facts_[state].accepts_all = true;
     }
 
+    /// Whether each run that it accepts has a prefix after which it accepts all.
+    [[nodiscard]] SEMPER_COLD bool is_finite() const {
+        for (u32 state = 0; state < graph_.size(); ++state)
+            if (parts_.is_on_accepting_cycle(state) && !facts_[state].accepts_all) return false;
+        return true;
+    }
+
     [[nodiscard]] std::span<const u32> pending(u32 set) const override { return sets_[set]; }
     std::span<const u32> reads(u32 state) override { return sets_[about(state).reads]; }
     bool may_accept(u32 state) override { return parts_.is_on_accepting_cycle(state); }
