@@ -5,9 +5,9 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/counting_sort.hpp>
-#include <semper/core/errors.hpp>
 #include <semper/core/scanning.hpp>
 #include <semper/core/text.hpp>
+#include <semper/io/text_file.hpp>
 #include <semper/logic/name_table.hpp>
 #include <semper/model/lts.hpp>
 
@@ -24,10 +24,9 @@ inline bool is_silent_in_aut(std::string_view label) { return label == "i" || la
 
 class aut_reader {
 public:
-    explicit aut_reader(std::string_view text) : text_(text), next_(bom_length(text)) {}
+    explicit aut_reader(std::string_view text) : text_(text), next_(content_start(title, text)) {}
 
     SEMPER_COLD lts read() {
-        if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF")) fail({"it is UTF-16; save it as UTF-8"});
         if (!next_line() || !rest_.starts_with("des"))
             fail({"expected the header, des (initial, transitions, states)"});
         rest_.remove_prefix(3);
@@ -53,10 +52,11 @@ public:
     }
 
 private:
+    static constexpr std::string_view title = "the Aldebaran text";
+
     [[noreturn]] SEMPER_COLD void fail(std::initializer_list<piece> cause) const {
-        throw parse_error(
-            concat({"semper: line ", std::max<std::size_t>(line_, 1), " of the Aldebaran text: ", concat(cause)}),
-            static_cast<std::size_t>(rest_.data() - text_.data()));
+        refuse_text(title, std::max<std::size_t>(line_, 1), static_cast<std::size_t>(rest_.data() - text_.data()),
+                    cause);
     }
 
     /// Goes to the next line that is not blank.

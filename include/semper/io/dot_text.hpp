@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/scanning.hpp>
 #include <semper/io/utf8.hpp>
 
 #include <string>
@@ -17,7 +18,7 @@ SEMPER_COLD inline std::string dot_quoted(std::string_view text, std::string_vie
     std::size_t piece_start = 0;
     for (const char c : text) {
         const auto byte = static_cast<u8>(c);
-        if (out.size() - piece_start > longest_piece && (byte & 0xC0) != 0x80) {
+        if (out.size() - piece_start > longest_piece && !continues_character(c)) {
             out += "\" + \"";
             piece_start = out.size();
         }

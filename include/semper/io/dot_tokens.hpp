@@ -2,10 +2,10 @@
 #pragma once
 
 #include <semper/core/base.hpp>
-#include <semper/core/errors.hpp>
 #include <semper/core/scanning.hpp>
 #include <semper/core/text.hpp>
 #include <semper/core/text_of.hpp>
+#include <semper/io/text_file.hpp>
 #include <semper/model/value_table.hpp>
 
 #include <algorithm>
@@ -37,9 +37,9 @@ struct dot_token {
 
 class dot_tokens {
 public:
-    explicit dot_tokens(std::string_view text) : text_(text), at_(bom_length(text)) {
+    explicit dot_tokens(std::string_view text) : text_(text), at_(content_start(title, text)) {
         if (const std::size_t null = text.find('\0'); null != std::string_view::npos)
-            fail(null, {"it has a null byte, as UTF-16 does; save it as UTF-8"});
+            fail(null, {"DOT cannot hold a null byte"});
         take();
     }
 
@@ -63,7 +63,7 @@ public:
     [[nodiscard]] std::size_t line_of(std::size_t position) const { return line_number(text_, position); }
 
     [[noreturn]] SEMPER_COLD void fail(std::size_t position, std::initializer_list<piece> cause) const {
-        throw parse_error(concat({"semper: line ", line_of(position), " of the DOT text: ", concat(cause)}), position);
+        refuse_text(title, line_of(position), position, cause);
     }
 
     [[noreturn]] SEMPER_COLD void expected(std::string_view what) const {
@@ -72,6 +72,8 @@ public:
     }
 
 private:
+    static constexpr std::string_view title = "the DOT text";
+
     using form = dot_token::form;
 
     static bool is_letter(char c) { return ((c | ' ') >= 'a' && (c | ' ') <= 'z') || c == '_' || (c & 0x80) != 0; }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <semper/core/base.hpp>
-#include <semper/core/errors.hpp>
 #include <semper/core/scanning.hpp>
 #include <semper/core/text.hpp>
+#include <semper/io/text_file.hpp>
 #include <semper/logic/printer.hpp>
 
 #include <initializer_list>
@@ -18,9 +18,7 @@ public:
     enum class kind : u8 { end, number, string, identifier, header, alias, symbol };
 
     SEMPER_COLD explicit hoa_tokens(std::string_view text) : text_(text) {
-        if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || letter(0) == '\0' || letter(1) == '\0')
-            if (text.size() > 1) fail({"the text seems to be UTF-16 or binary; save it as UTF-8"});
-        end_ = bom_length(text);
+        end_ = content_start(title, text);
         advance();
     }
 
@@ -77,11 +75,12 @@ public:
     [[noreturn]] void fail(std::initializer_list<piece> cause) const { fail_at(start_, cause); }
 
     [[noreturn]] SEMPER_COLD void fail_at(std::size_t at, std::initializer_list<piece> cause) const {
-        throw parse_error(concat({"semper: in the HOA text at line ", line_number(text_, at), ": ", concat(cause)}),
-                          at);
+        refuse_text(title, line_number(text_, at), at, cause);
     }
 
 private:
+    static constexpr std::string_view title = "the HOA text";
+
     [[nodiscard]] char letter(std::size_t at) const { return at < text_.size() ? text_[at] : '\0'; }
     [[nodiscard]] bool follows(std::string_view spelling) const { return text_.substr(end_).starts_with(spelling); }
 

@@ -93,7 +93,7 @@ inline void append_symbol(std::string& out, std::string_view text, bool is_input
     constexpr std::size_t longest_piece = 1000;  // so that no token outgrows Graphviz's scanner
     for (std::size_t i = 0, piece_start = 0; i < text.size(); ++i) {
         const auto byte = static_cast<u8>(text[i]);
-        if (i >= piece_start + longest_piece && (byte & 0xC0) != 0x80) {
+        if (i >= piece_start + longest_piece && !continues_character(text[i])) {
             out += "\" + \"";
             piece_start = i;
         }

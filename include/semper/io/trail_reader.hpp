@@ -1,9 +1,9 @@
 // Reads a trail file in one pass. docs/trails.md defines the format.
 #pragma once
 
-#include <semper/core/errors.hpp>
 #include <semper/core/scanning.hpp>
 #include <semper/core/text.hpp>
+#include <semper/io/text_file.hpp>
 #include <semper/io/trail.hpp>
 
 #include <algorithm>
@@ -18,7 +18,7 @@ class trail_reader {
 public:
     /// Errors call the text `source`.
     trail_reader(std::string_view text, std::string_view source)
-        : text_(text), source_(source), rest_(text.substr(0, 0)), next_(bom_length(text)) {}
+        : text_(text), source_(source), rest_(text.substr(0, 0)), next_(content_start(source, text)) {}
 
     trail read() {
         read_header();
@@ -48,9 +48,8 @@ private:
 
     [[noreturn]] SEMPER_COLD void fail(std::initializer_list<piece> cause) const {
         const bool is_cut = is_trail_ && next_ > text_.size();
-        throw parse_error(concat({"semper: line ", std::max<std::size_t>(line_, 1), " of ", source_, ": ",
-                                  concat(cause), is_cut ? "; the file may be truncated" : ""}),
-                          static_cast<std::size_t>(rest_.data() - text_.data()));
+        refuse_text(source_, std::max<std::size_t>(line_, 1), static_cast<std::size_t>(rest_.data() - text_.data()),
+                    {concat(cause), is_cut ? "; the file may be truncated" : ""});
     }
 
     /// A word may look right and not be.
@@ -62,7 +61,6 @@ private:
     }
 
     void read_header() {
-        if (text_.substr(0, 4).find('\0') != std::string_view::npos) fail({"it is UTF-16 or binary; save it as UTF-8"});
         if (!next_line() || !accept("semper") || !accept("trail"))
             fail({"this is no trail, which would start with `semper trail ", trail_version, "`"});
         is_trail_ = true;

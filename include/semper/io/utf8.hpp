@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/scanning.hpp>
 
 #include <string>
 #include <string_view>
@@ -18,7 +19,7 @@ inline std::size_t utf8_length(std::string_view text) {
     const int most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
     if (static_cast<u8>(text[1]) < least || static_cast<u8>(text[1]) > most) return 0;
     for (std::size_t i = 2; i < length; ++i)
-        if ((text[i] & 0xC0) != 0x80) return 0;
+        if (!continues_character(text[i])) return 0;
     return length;
 }
 

@@ -4,7 +4,7 @@
 
 #include <semper/core/budget.hpp>
 #include <semper/core/text.hpp>
-#include <semper/io/files.hpp>
+#include <semper/io/descriptor.hpp>
 
 #include <fcntl.h>
 #include <poll.h>
