@@ -7,7 +7,6 @@
 #include <semper/run/executor.hpp>
 #include <semper/semper.hpp>
 
-#include <cmath>
 #include <concepts>
 #include <exception>
 #include <memory>
@@ -39,7 +38,6 @@ SEMPER_COLD inline void settle_error(const std::exception_ptr& error, execute_ou
 template <class Model>
 execute_result<Model> execute_with(const Model& system, const execute_options& limits, executor_rim rim) {
     using state = typename Model::state;
-    if (std::isnan(limits.timeout.count())) detail::refuse_argument({"the timeout is not a number"});
     const std::vector<state> starts = system.initial();
     if (starts.empty()) refuse_model({"the model is broken: it has no initial state"});
     rim.copy = [](const void* from) -> std::shared_ptr<void> {
@@ -56,9 +54,13 @@ execute_result<Model> execute_with(const Model& system, const execute_options& l
         if (each.number > 0) found.trace.actions.push_back(each.action);
         append(found.trace.code, {each.number > 0 ? " " : "", each.choice});
     }
-    if (threads.error)
-        settle_error(threads.error, found, typed_trace_view<Model>(found.trace),
-                     {&found.trace.description->state(), &found.last});
+    const typed_trace_view<Model> run(found.trace);
+    try {
+        list_messages(found.trace.messages, run, *found.trace.description);
+    } catch (...) {
+        if (!threads.error) threads.error = std::current_exception();
+    }
+    if (threads.error) settle_error(threads.error, found, run, {&found.trace.description->state(), &found.last});
     return found;
 }
 

@@ -35,8 +35,8 @@ test("a bad request gets its cause, and the server goes on", async (t) => {
   const place = (path, step = 0) => JSON.stringify({ path, step, filter: "" });
   for (const [name, body, cause] of [
     ["place", "{", /JSON object/],
-    ["place", "[".repeat(100_000), /flat/],
-    ["place", place("0", -1), /step must be a whole number/],
+    ["place", "[".repeat(100_000), /nests more than 64/],
+    ["place", place("0", -1), /"step" must be a whole number/],
     ["place", place("0", 1), /no step 1/],
     ["place", place("0 9", 1), /no choice 9 at step 1/],
     ["place", place("zero"), /column 1/],

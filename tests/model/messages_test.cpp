@@ -1,5 +1,6 @@
 // Replies over a computed channel, the messages that reports show, and typed atoms that go by names.
 #include <semper/doctest.hpp>
+#include <semper/graph_dot.hpp>
 #include <semper/simulation.hpp>
 
 #include "support/printed.hpp"
@@ -151,6 +152,18 @@ TEST_CASE("a step shows the message that it receives or hands over") {
         semper::check(semper::compose(slow_server<instant>(false), clients<instant>()), "G !client[1].done");
     CHECK_MENTIONS(printed(met), "(sends {from: 1, number: 11})");
     CHECK_MENTIONS(printed(met), "(sends 22)");
+}
+
+TEST_CASE("a product of models and a picture show the messages too") {
+    const auto queued = semper::named("a", semper::compose(slow_server<buffered>(false), clients<buffered>()));
+    const auto met = semper::named("b", semper::compose(slow_server<instant>(false), clients<instant>()));
+    const auto apart = semper::check(semper::interleave(queued, met), "G !(a.client[1].done && b.client[2].done)");
+    CHECK_MENTIONS(printed(apart), "(receives 22) a.client[1].at = done");
+    CHECK_MENTIONS(printed(apart), "(sends 24)");
+    CHECK_MENTIONS(semper::to_dot(apart), "(sends 24)");
+    const auto joint =
+        semper::check(semper::handshake({"reply"}, queued, met), "G !(a.client[1].done && b.client[2].done)");
+    CHECK_MENTIONS(printed(joint), "(sends 24)");
 }
 
 TEST_CASE("the channels of an array share the names of their transfers") {

@@ -90,6 +90,7 @@ void check_is_run_of(const model& system, const semper::trace<model>& run) {
     const auto again = semper::replay(system, run.code);
     REQUIRE(again.states.size() == run.states.size());
     CHECK(again.actions == run.actions);
+    CHECK(again.messages == run.messages);
     CHECK(std::equal(run.states.begin(), run.states.end(), again.states.begin(), semper::detail::same<model::state>));
 }
 
@@ -212,6 +213,7 @@ TEST_CASE("a failed assertion ends the run before its step") {
     const auto run = semper::execute(together(one, other));
     CHECK(run.stopped == stopped::assertion);
     CHECK(run.steps == 3);
+    CHECK_MENTIONS(support::printed(run), "(sends 1) one.credit = 2");
     CHECK_MENTIONS(support::printed(run), "Next, one fails the assertion \"few\"");
 }
 

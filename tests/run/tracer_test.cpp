@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstdint>
 #include <future>
+#include <limits>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -102,4 +103,15 @@ TEST_CASE("a log that has lost an event is never handed out") {
     CHECK_THROWS_WITH_AS((void)trace.events(), doctest::Contains("lost 1 event"), std::overflow_error);
     CHECK_THROWS_AS((void)trace.drain(), std::overflow_error);
     CHECK(trace.stuck(0s).size() == 1);
+}
+
+TEST_CASE("patience may be endless or negative, but must be a number") {
+    using seconds = std::chrono::duration<double>;
+    semper::tracer trace;
+    CHECK(trace.stuck(seconds::max()).empty());
+    const auto reading = trace.read("x");
+    CHECK(!trace.wait_for(2, -1s));
+    const seconds nan(std::numeric_limits<double>::quiet_NaN());
+    CHECK_THROWS_WITH_AS((void)trace.wait_for(2, nan), "semper: the patience is not a number", std::invalid_argument);
+    CHECK_THROWS_AS((void)trace.stuck(nan), std::invalid_argument);
 }

@@ -8,6 +8,7 @@
 
 #include <doctest/doctest.h>
 
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -72,6 +73,19 @@ struct careless {
     }
 };
 
+/// Its assertion fails in the step from 3 to 4.
+auto overflowing() {
+    enum class at { filling };
+    struct tank {
+        int level = 0;
+    };
+    semper::program_graph<at, void, tank> pump{"pump", at::filling};
+    pump.edge(at::filling, at::filling).then([](tank& t) { ++t.level; }).asserts("it fits", [](const tank& t) {
+        return t.level < 4;
+    });
+    return semper::unfold(pump);
+}
+
 /// This very program is the server, where it is started with a seed in its environment.
 [[maybe_unused]] const bool is_server = [] {
     const char* text = std::getenv("SEMPER_TEST_SERVE");
@@ -81,6 +95,7 @@ struct careless {
     const support::graph graph = support::dice(seed).small_graph();
     const std::string_view name = text;
     if (name.ends_with("careless")) semper::serve(careless{static_cast<int>(seed), seed > 50}, std::cin, std::cout);
+    else if (name.ends_with("overflowing")) semper::serve(overflowing(), std::cin, std::cout);
     else semper::serve(served_model(graph, seed), std::cin, std::cout);
     std::_Exit(0);
 }();
@@ -203,6 +218,56 @@ TEST_CASE("a served model whose == is too coarse proves nothing false") {
     CHECK(found.verdict == semper::verdict::violated);
 }
 
+TEST_CASE("a served model's failed assertion is a violation") {
+    const verifier remote({"env", "SEMPER_TEST_SERVE=0 overflowing", std::filesystem::read_symlink("/proc/self/exe")});
+    const auto here = semper::check(overflowing(), "G true");
+    CHECK_MENTIONS(here.for_report.explanation, "it fits");
+    for (const char* property : {"G true", "GF !deadlock", "AG EF true"}) {
+        const auto there = semper::check(remote, property);
+        REQUIRE(there.verdict == semper::verdict::violated);
+        CHECK(there.trace->code == here.trace->code);
+        CHECK(there.for_report.explanation == here.for_report.explanation);
+    }
+    CHECK(remote.verify("G true").trace->actions.size() == 3);
+    CHECK_MENTIONS(message_of<semper::model_error>([&] { return remote.transitions(); }), "it fits");
+
+    const verifier firing = rogue(R"(print('{"id": 2, "configurations": ["a"]}')
+for line in sys.stdin:
+    r = json.loads(line)
+    fails = {"error": "no", "assertion": "b overflows"} if r.get("choice") == 300 else {}
+    print(json.dumps({"id": r["id"], "configurations": ["a"], "choices": ["go"] * 600, "configuration": "a", **fails})))");
+    CHECK_MENTIONS(support::printed(semper::check(firing, "G true")), "Next, b overflows.");
+}
+
+TEST_CASE("a message has the members that a JSON tree has") {
+    using semper::detail::json_message;
+    const std::vector<json> values = json::parse(R"([null, true, false, 0, 7, -1, 1.0, 18446744073709551616, "", "a",
+        "\\", "\"],:{", "\u00e9\n", [], {}, [2, 0], ["", "\\\"", "}"], ["a", 1], [["a"]], {"k": 3}])");
+    const auto attempt = [](const auto& read) {
+        try {
+            return json(read());
+        } catch (const semper::detail::bad_message&) {
+            return json();
+        }
+    };
+    for (const json& value : values)
+        for (const json& other : values)
+            for (const int indent : {-1, 1}) {
+                const std::string text = json{{"j", other}, {"k", value}, {"k\"", other}}.dump(indent) + " ";
+                const json_message message = json_message::parse(text);
+                const bool is_texts =
+                    value.is_array() && std::ranges::all_of(value, [](const json& each) { return each.is_string(); });
+                CHECK(message.any("k") == value);
+                CHECK(attempt([&] { return message.text("k"); }) == (value.is_string() ? value : json()));
+                CHECK(attempt([&] { return message.number("k"); }) == (value.is_number_unsigned() ? value : json()));
+                CHECK(attempt([&] { return message.texts("k"); }) == (is_texts ? value : json()));
+            }
+    CHECK(json_message::parse("\xEF\xBB\xBF {\"k\": 1, \"\\u006b\": 2}\r").number("k") == 2);
+    for (const std::string bad : {"", "[]", "{", "{}{}", "{\"k\": \"\xFF\"}", "{\"k\": \"\\"})
+        CHECK_THROWS_AS(json_message::parse(bad), semper::detail::bad_message);
+    CHECK_THROWS_AS(json_message::parse(std::string_view("{}\0{", 4)), semper::detail::bad_message);
+}
+
 TEST_CASE("a check's limits end a wait for an answer, and the verifier can still be used") {
     const verifier slow({"python3", "-uSc", R"(import json, sys
 late = []
@@ -275,6 +340,8 @@ TEST_CASE("a verifier that dies, hangs, floods or talks nonsense is a clear erro
     CHECK_MENTIONS(message_of<semper::model_error>([&] { return liar.verify("p"); }),
                    "departs from the trail at step 0");
     CHECK_MENTIONS(message_of<std::system_error>([] { return verifier({"no such program"}); }), "cannot start no such");
+    const semper::verifier_options nan{.timeout = std::chrono::duration<double>(std::nan(""))};
+    CHECK_MENTIONS(message_of<std::invalid_argument>([&] { return verifier({"true"}, nan); }), "not a number");
     CHECK_MENTIONS(message_of<semper::model_error>([] { return verifier({"true"}); }), "exited with status 0");
 }
 

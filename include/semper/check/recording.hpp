@@ -13,6 +13,11 @@
 
 namespace semper::detail {
 
+/// Whether a run may end in the one source of a bench that has been expanded, and how.
+inline ending ending_of(const bench& on) {
+    return on.deadlocked != 0 ? ending::deadlock : on.terminal != 0 ? ending::final_state : ending::cut_short;
+}
+
 class recording {
 public:
     SEMPER_COLD explicit recording(space& model)
@@ -60,7 +65,7 @@ public:
         if (loop != unlimited) return ending::cut_short;
         space::adopt(states, states.size() - 1, 1, real);
         space_.expand(real);
-        return real.deadlocked != 0 ? ending::deadlock : real.terminal != 0 ? ending::final_state : ending::cut_short;
+        return ending_of(real);
     }
 
     /// The choices, with `3*8` for eight 3s, and `loop` before those that repeat for ever.
@@ -77,17 +82,6 @@ public:
     }
 
     SEMPER_COLD void append_to(std::string& out) const {
-        struct view final : trace_view {
-            explicit view(const recording& of) : trace_view(of.actions.size(), of.loop), run(of) {}
-            [[nodiscard]] value_ref state(std::size_t i) const override {
-                return {&run.space_.state_schema(), run.states[i]};
-            }
-            [[nodiscard]] value_ref action(std::size_t i) const override {
-                return {&run.space_.action_schema(), run.actions[i]};
-            }
-            [[nodiscard]] std::string message(std::size_t i) const override { return run.message(i); }
-            const recording& run;
-        };
         append_steps(out, view(*this));
         append_calls(out, view(*this), space_.schemas().more.get());
         append_replay(out, code(), "");
@@ -103,25 +97,26 @@ public:
         if (loop != unlimited) run.loop = loop;
         if constexpr (has_description<Model>) {
             run.description = space_.schemas().more;
-            list_messages(run.messages);
+            list_messages(run.messages, view(*this), *run.description);
         }
         return run;
     }
 
 private:
-    [[nodiscard]] SEMPER_COLD std::string message(std::size_t step) const {
-        const auto more = space_.schemas().more;
-        return more ? more->message(states[step], actions[step]) : std::string();
-    }
-
-    SEMPER_COLD void list_messages(std::vector<std::string>& out) const {
-        for (std::size_t step = 0; step < actions.size(); ++step) {
-            std::string text = message(step);
-            if (text.empty()) continue;
-            out.resize(step + 1);
-            out[step].swap(text);
+    struct view final : trace_view {
+        explicit view(const recording& of) : trace_view(of.actions.size(), of.loop), run(of) {}
+        [[nodiscard]] value_ref state(std::size_t i) const override {
+            return {&run.space_.state_schema(), run.states[i]};
         }
-    }
+        [[nodiscard]] value_ref action(std::size_t i) const override {
+            return {&run.space_.action_schema(), run.actions[i]};
+        }
+        [[nodiscard]] std::string message(std::size_t i) const override {
+            const auto more = run.space_.schemas().more;
+            return more ? more->message(run.states[i], run.actions[i]) : std::string();
+        }
+        const recording& run;
+    };
 
     /// Puts the candidates for state `step` on `real`.
     SEMPER_COLD void offer(std::size_t step) {

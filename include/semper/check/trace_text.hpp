@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <string>
+#include <vector>
 
 namespace semper::detail {
 
@@ -34,6 +35,16 @@ public:
 protected:
     ~trace_view() = default;
 };
+
+/// Fills a trace's `messages`. It may run the model's code.
+SEMPER_COLD inline void list_messages(std::vector<std::string>& out, const trace_view& run, const description& model) {
+    for (std::size_t step = 0; step < run.steps; ++step) {
+        std::string text = model.message(run.state(step).address, run.action(step).address);
+        if (text.empty()) continue;
+        out.resize(step + 1);
+        out[step].swap(text);
+    }
+}
 
 /// The next step to show after `step`. A long trace shows its ends, and the steps around its landmarks.
 inline std::size_t next_shown(const trace_view& run, std::size_t step, std::size_t marked) {

@@ -168,9 +168,11 @@ SEMPER_COLD inline std::string run_picture(const trace_view& run, const descript
         if (step == 0) continue;
         const value_ref action = run.action(step - 1);
         const bool after_gap = step > shown + 1;
+        std::string label = concat({" ", step, ".", state_picture::line_of(action)});
+        if (const std::string message = run.message(step - 1); !message.empty())
+            append(label, {"\n (", message, ")  "});
         picture.add_edge(shown, node_of(step),
-                         after_gap ? concat({" ... ", counted(step - shown, "step"), " ..."})
-                                   : concat({" ", step, ".", state_picture::line_of(action)}),
+                         after_gap ? concat({" ... ", counted(step - shown, "step"), " ..."}) : label,
                          {after_gap || picture.is_silent(action), after_gap, step > run.loop}, node_of(step) < shown);
     }
     return picture.finish();

@@ -143,6 +143,16 @@ public:
         append(out, {longest});
     }
 
+    [[nodiscard]] SEMPER_COLD std::string message(const void* s, const void* a) const override {
+        std::string out;
+        any_share(a, [&](const part& p, const void* own) {
+            const std::string text = p.about->message(state_of(p, s), own);
+            append(out, {out.empty() || text.empty() ? "" : ", ", text});
+            return false;
+        });
+        return out;
+    }
+
     [[nodiscard]] SEMPER_COLD std::string waiting(const void* s) const override {
         std::string out;
         for (const part& each : parts_) {

@@ -10,6 +10,7 @@
 #include <semper/model/waiting.hpp>
 #include <semper/model/wiring.hpp>
 #include <semper/run/execute_result.hpp>
+#include <semper/run/patience.hpp>
 #include <semper/run/random.hpp>
 
 #include <algorithm>
@@ -225,16 +226,11 @@ private:
         for (worker& each : workers_) each.wake.notify_one();
     }
 
-    /// A century stands for never, and does not overflow the clock.
-    static clock::time_point deadline_after(std::chrono::duration<double> timeout) {
-        return clock::now() + std::chrono::duration_cast<clock::duration>(
-                                  std::clamp<std::chrono::duration<double>>(timeout, {}, std::chrono::years(100)));
-    }
-
     const wiring& wires_;
     const execute_options& limits_;
     executor_rim rim_;
-    clock::time_point deadline_ = deadline_after(limits_.timeout);
+    clock::time_point deadline_ =
+        clock::now() + std::chrono::duration_cast<clock::duration>(patience_for("the timeout", limits_.timeout));
     random_source lots_{limits_.seed};
     std::mutex mutex_;
     std::vector<worker> workers_;

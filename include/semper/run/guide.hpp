@@ -90,9 +90,8 @@ private:
 
     /// Numbers an encoded choice together with two words.
     u32 number_of(std::vector<u64> key, u32 position) {
-        const std::span<const u64> image = walk_.offered().images[position];
+        const std::span<const u64> image = without_end_zeros(walk_.offered().images[position]);
         key.insert(key.end(), image.begin(), image.end());
-        while (key.size() > 2 && key.back() == 0) key.pop_back();
         return known_.intern(key);
     }
 

@@ -5,6 +5,7 @@
 #include <semper/check/explored_graph.hpp>
 #include <semper/check/report.hpp>
 #include <semper/io/json_text.hpp>
+#include <semper/io/utf8.hpp>
 #include <semper/run/simulate.hpp>
 #include <semper/run/trails.hpp>
 
@@ -45,13 +46,12 @@ SEMPER_COLD inline nlohmann::json outcome_json(const outcome& found) {
 
 /// Reads what `to_json` makes of a trail. The choices may be left out.
 SEMPER_COLD inline trail trail_from(const json_message& form) {
-    json_message::require(form["steps"].is_array() && !form["steps"].empty(), "steps", "an array that has the start");
     trail run;
-    for (const nlohmann::json& each : form["steps"]) {
-        const json_message step(each);
+    form.for_each_object("steps", [&](const json_message& step) {
         run.records.push_back({step.has("choice") ? step.number("choice") : 0,
                                run.records.empty() ? "" : step.text("action"), step.text("state")});
-    }
+    });
+    json_message::require(!run.records.empty(), "steps", "an array that has the start");
     if (form.has("loop")) run.loop = form.number("loop");
     const std::string end = form.text_if_any("end");
     json_message::require(end.empty() || end == "deadlock" || end == "final", "end", "deadlock, final or null");

@@ -28,8 +28,7 @@ public:
     }
 
     void note_state(std::span<const u64> image) {
-        while (!image.empty() && image.back() == 0) image = image.first(image.size() - 1);
-        if (out_.states < random_coverage::max_states) states_.intern(image);
+        if (out_.states < random_coverage::max_states) states_.intern(without_end_zeros(image));
         out_.states = space_.payer().stats.states = states_.size();
     }
 

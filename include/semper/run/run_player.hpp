@@ -119,7 +119,7 @@ private:
         if (judge && !judge->arrive(offered)) return false;
         if (!expands_first) space_.expand(offered);
         if (!judge || !knows_ends_ || offered.terminal == 0 || judge->accepts_end()) return true;
-        end = offered.deadlocked != 0 ? ending::deadlock : ending::final_state;
+        end = ending_of(offered);
         return false;
     }
 

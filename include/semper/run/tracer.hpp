@@ -7,8 +7,8 @@
 #include <semper/core/base.hpp>
 #include <semper/core/text.hpp>
 #include <semper/logic/name_table.hpp>
+#include <semper/run/patience.hpp>
 
-#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
@@ -108,7 +108,7 @@ public:
     /// Waits until there have been `count` events in all. False if `patience` ran out first.
     [[nodiscard]] bool wait_for(std::uint64_t count, std::chrono::duration<double> patience) const {
         std::unique_lock lock(mutex_);
-        return changed_.wait_for(lock, bounded(patience), [&] { return total_ >= count; });
+        return changed_.wait_for(lock, detail::patience_for("the patience", patience), [&] { return total_ >= count; });
     }
 
     /// The starts of the operations that are under way now and have not ended after `patience`, by the thread's name
@@ -116,7 +116,8 @@ public:
     [[nodiscard]] std::vector<traced_event> stuck(std::chrono::duration<double> patience) const {
         std::unique_lock lock(mutex_);
         const u64 now = total_;
-        changed_.wait_for(lock, bounded(patience), [&] { return open_.empty() || open_.begin()->first >= now; });
+        changed_.wait_for(lock, detail::patience_for("the patience", patience),
+                          [&] { return open_.empty() || open_.begin()->first >= now; });
         std::multimap<std::string_view, record> by_thread;
         for (const auto& [ticket, start] : open_)
             if (ticket < now) by_thread.emplace(names_[start.thread], start);
@@ -139,11 +140,6 @@ private:
         static std::atomic<u64> count;
         thread_local const u64 own = count.fetch_add(1, std::memory_order_relaxed);
         return own;
-    }
-
-    /// A clock's count would overflow in a wait for ever.
-    static std::chrono::duration<double> bounded(std::chrono::duration<double> patience) {
-        return std::chrono::duration<double>(std::clamp(patience.count(), 0.0, 1e9));
     }
 
     scope open(operation what, std::string_view name, number value) {

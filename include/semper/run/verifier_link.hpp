@@ -6,8 +6,10 @@
 #include <semper/io/json_text.hpp>
 #include <semper/io/trail.hpp>
 #include <semper/run/child_process.hpp>
+#include <semper/run/patience.hpp>
 
 #include <chrono>
+#include <exception>
 #include <string>
 #include <utility>
 #include <vector>
@@ -25,11 +27,14 @@ namespace detail {
 
 inline constexpr std::size_t protocol_version = 1;
 
-/// Every failure is a `broken_model`. After any but an `error` answer, the verifier is stopped.
+/// Every failure is a `broken_model`, or the model's own `failed_assertion`. After any but an `error` answer, the
+/// verifier is stopped.
 class verifier_link {
 public:
     verifier_link(const std::vector<std::string>& command, const verifier_options& limits)
-        : child_(command), limits_(limits) {
+        : limits_{patience_for("the timeout", limits.timeout),
+                  patience_for("the search timeout", limits.search_timeout), limits.max_answer},
+          child_(command) {
         for (const std::string& each : command) append(name_, {name_.empty() ? "" : " ", each});
         name_ = concat({"the verifier `", brief(name_), "` "});
     }
@@ -38,7 +43,8 @@ public:
     template <class Read>
     void ask(std::vector<nlohmann::json> requests, const Read& read) {
         if (is_stopped_) throw broken_model(name_ + "had been stopped");
-        std::string lines, refusal;
+        std::string lines;
+        std::exception_ptr first_error;  // it waits until all the answers have been read
         for (std::size_t i = 0; i < requests.size(); ++i) {
             requests[i]["id"] = asked_ + i + 1;
             (lines += requests[i].dump()) += '\n';
@@ -54,15 +60,14 @@ public:
                 const json_message answer = json_message::parse(line);
                 json_message::require(answer.number("id") == answered_, "id", "that of the request");
                 if (!answer.has("error")) read(answer);
-                else if (refusal.empty())
-                    refusal = concat({"refused ", brief(request.dump()), ": ", answer.text("error")});
+                else if (!first_error) first_error = error_in(answer, request);
             } catch (const bad_message& error) {
                 stop(concat({"answered nonsense: ", error.what(), "\n  answer:  ", brief(line)}), request);
             } catch (const child_failure& error) {
                 stop(error.what(), request);
             }
         }
-        if (!refusal.empty()) throw broken_model(name_ + refusal);
+        if (first_error) std::rethrow_exception(first_error);
     }
 
     template <class Read>
@@ -77,6 +82,13 @@ private:
         std::string out;
         append_trail_text(out, text.substr(0, 300));
         return text.size() > 300 ? out + "..." : out;
+    }
+
+    [[nodiscard]] std::exception_ptr error_in(const json_message& answer, const nlohmann::json& request) const {
+        if (answer.has("assertion") && (request["op"] == "choices" || request["op"] == "fire"))
+            return std::make_exception_ptr(failed_assertion(answer.text("assertion")));
+        return std::make_exception_ptr(
+            broken_model(concat({name_, "refused ", brief(request.dump()), ": ", answer.text("error")})));
     }
 
     std::string_view next_line() {
@@ -94,8 +106,8 @@ private:
         throw broken_model(concat({name_, deed, "\n  request: ", brief(request.dump())}));
     }
 
-    child_process child_;
     verifier_options limits_;
+    child_process child_;
     std::string name_;
     std::size_t asked_ = 0, answered_ = 0, last_search_ = 0;  // ids
     bool is_stopped_ = false;

@@ -135,6 +135,7 @@ private:
             std::vector<std::string> names = answer.texts("choices");
             const std::vector<bool> optional = answer.subset("optional", names.size());
             const std::vector<bool> cut = answer.subset("cut", names.size());
+            moves.reserve(names.size());
             for (std::size_t i = 0; i < names.size(); ++i) {
                 message::require(shared_->is_optional.try_emplace(names[i], optional[i]).first->second == optional[i],
                                  "optional", "the same for a transition wherever it is a choice");
@@ -149,20 +150,24 @@ private:
     [[nodiscard]] std::vector<move> moves_from(const state& s) const {
         const std::lock_guard turn(shared_->in_use);
         std::vector<move> moves = choices_in(s);
-        std::vector<nlohmann::json> requests;
-        std::vector<state*> places;
-        for (std::size_t i = 0; i < moves.size(); ++i) {
-            std::optional<state>& next = moves[i].next;
-            if (!next) continue;
-            nlohmann::json& request = requests.emplace_back();
-            request["op"] = "fire";
-            request["configuration"] = s;
-            request["choice"] = i;
-            places.push_back(&*next);
+        // Each request repeats the configuration, so only so many exist at once.
+        constexpr std::size_t most_requests = 256;
+        for (std::size_t i = 0; i < moves.size();) {
+            std::vector<nlohmann::json> requests;
+            std::vector<state*> places;
+            for (; i < moves.size() && requests.size() < most_requests; ++i) {
+                std::optional<state>& next = moves[i].next;
+                if (!next) continue;
+                nlohmann::json& request = requests.emplace_back();
+                request["op"] = "fire";
+                request["configuration"] = s;
+                request["choice"] = i;
+                places.push_back(&*next);
+            }
+            auto place = places.begin();
+            shared_->link.ask(std::move(requests),
+                              [&](const message& answer) { **place++ = answer.text("configuration"); });
         }
-        auto place = places.begin();
-        shared_->link.ask(std::move(requests),
-                          [&](const message& answer) { **place++ = answer.text("configuration"); });
         return moves;
     }
 
@@ -197,7 +202,7 @@ inline verification verifier::verify(std::string_view property) const {
                          "holds, violated or inconclusive");
         found.reason = answer.text_if_any("reason");
         found.report = answer.text_if_any("report");
-        if (answer.has("trace")) way = detail::trail_from(message(answer["trace"]));
+        if (answer.has("trace")) way = detail::trail_from(answer.object("trace"));
     });
     if (way) found.trace = semper::replay(*this, *way);
     return found;

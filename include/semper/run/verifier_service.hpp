@@ -95,12 +95,14 @@ public:
             try {
                 if (line.size() > max_request) throw bad_message("it is longer than 64 MiB");
                 const json_message request = json_message::parse(line, 100'000);
-                id = request["id"];
+                id = request.any("id");
                 made = perform(request);
             } catch (const bad_message& error) {
                 made["error"] = concat({"bad request: ", error.what()});
             } catch (const model_error& error) {
                 made["error"] = as_utf8(error.what());
+            } catch (const failed_assertion& failed) {
+                made["error"] = made["assertion"] = as_utf8(failed.what());
             } catch (...) {
                 made["error"] = as_utf8(concat({"the model is broken: ", current_cause(payer_)}));
             }
@@ -113,7 +115,7 @@ public:
 
 private:
     json perform(const json_message& request) {
-        const std::string& op = request.text("op");
+        const std::string op = request.text("op");
         if (op == "choices") return choices(request.text("configuration"));
         if (op == "fire") return fire(request.text("configuration"), request.number("choice"));
         if (op == "initial") return {{"configurations", initial()}};
@@ -155,7 +157,7 @@ private:
             if (erased_.optional(on_.actions[i], 1) != 0) made["optional"].push_back(i);
         }
         for (const u32 each : on_.cuts) made["cut"].push_back(each);
-        if (on_.terminal != 0 && on_.deadlocked == 0) made["final"] = true;
+        if (ending_of(on_) == ending::final_state) made["final"] = true;
         return made;
     }
 

@@ -48,6 +48,13 @@ private:
     std::size_t size_ = 0, stride_ = 0;
 };
 
+/// The one form of an image, whatever the stride of its batch.
+inline std::span<const u64> without_end_zeros(std::span<const u64> image) {
+    std::size_t size = image.size();
+    while (size > 0 && image[size - 1] == 0) --size;
+    return image.first(size);
+}
+
 SEMPER_SHARED inline bool same_image(std::span<const u64> a, std::span<const u64> b) {
     for (std::size_t i = 0; i < std::max(a.size(), b.size()); ++i)
         if ((i < a.size() ? a[i] : 0) != (i < b.size() ? b[i] : 0)) return false;

@@ -5,6 +5,7 @@
 #include <semper/core/print.hpp>
 #include <semper/io/page/graph_parts.hpp>
 #include <semper/io/page/json.hpp>
+#include <semper/model/passed_message.hpp>
 
 #include <algorithm>
 #include <string>
@@ -46,21 +47,11 @@ private:
 
     void read_meeting(graph_action taken, const std::vector<const move_facts*>& moves) {
         const edge_clause& use = *moves[0]->meeting;
-        struct search {
-            graph_action wanted;
-            const channel_facts* channel;
-            std::string value{};
-        } found{taken, use.channel};
-        const wiring::sink note = [](void* context, const firing& made) {
-            search& own = *static_cast<search*>(context);
-            if (made.action == own.wanted && made.count > 1)
-                own.value = to_text(value_ref{&own.channel->message_type(), made.sides[1].value});
-        };
-        if (use.channel->message_type != nullptr)
-            wires_.offer<true>(wires_.moves[taken.move / 2], before_, note, &found);
+        std::string value;
+        with_handed_message(wires_, before_, taken, [&](value_ref handed) { value = to_text(handed); });
         json receivers = json::array();
         for (std::size_t i = 1; i < moves.size(); ++i) receivers.add(component_of(*moves[i]));
-        out_.add(message("meet", use, found.value).set("who", component_of(*moves[0])).set("to", receivers));
+        out_.add(message("meet", use, value).set("who", component_of(*moves[0])).set("to", receivers));
     }
 
     void read_loss(const edge_clause& use) {

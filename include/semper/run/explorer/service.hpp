@@ -2,12 +2,11 @@
 #pragma once
 
 #include <semper/core/options.hpp>
+#include <semper/io/json_text.hpp>
 #include <semper/io/page/document.hpp>
 #include <semper/run/explorer/check_board.hpp>
 #include <semper/run/explorer/http_server.hpp>
 #include <semper/run/explorer/tour.hpp>
-
-#include <nlohmann/json.hpp>
 
 #include <functional>
 #include <memory>
@@ -29,32 +28,6 @@ struct agenda {
 
     std::vector<checkable> listed;
     std::vector<assumption> assumptions;
-};
-
-/// The members of a flat JSON object.
-class arguments {
-public:
-    explicit arguments(const std::string& body) : all_(nlohmann::json::parse(body, refuse_nesting, false)) {
-        if (!all_.is_object()) refuse_argument({"a request must be a JSON object"});
-    }
-
-    [[nodiscard]] std::size_t number(const char* key) const {
-        if (!all_.contains(key) || !all_[key].is_number_unsigned()) refuse_argument({key, " must be a whole number"});
-        return all_[key].get<std::size_t>();
-    }
-    [[nodiscard]] const std::string& text(const char* key) const {
-        if (!all_.contains(key) || !all_[key].is_string()) refuse_argument({key, " must be a string"});
-        return all_[key].get_ref<const std::string&>();
-    }
-    [[nodiscard]] bool has(const char* key) const { return all_.contains(key); }
-
-private:
-    static bool refuse_nesting(int depth, nlohmann::json::parse_event_t /*event*/, nlohmann::json& /*value*/) {
-        if (depth > 1) refuse_argument({"a request must be a flat JSON object"});
-        return true;
-    }
-
-    nlohmann::json all_;
 };
 
 class service {
@@ -82,7 +55,7 @@ public:
         const bool needs_model = !name.starts_with("checks");
         auto work = [this, name, needs_model, body = std::move(request.body()), send = std::move(reply)] {
             try {
-                const json made = needs_model ? about_model(name, body) : about_checks(name, arguments(body));
+                const json made = needs_model ? about_model(name, body) : about_checks(name, json_message::parse(body));
                 send({http::status::ok, made.text(), "application/json"});
             } catch (...) {
                 send({http::status::bad_request, as_utf8(message_for_page())});
@@ -93,7 +66,7 @@ public:
     }
 
 private:
-    json about_checks(const std::string& name, const arguments& given) {
+    json about_checks(const std::string& name, const json_message& given) {
         if (name == "checks/finding") {
             const auto known = board.answer_to(given.number("id"));
             return known ? finding_json(known->made, known->atoms) : json();
@@ -107,7 +80,7 @@ private:
 
     json about_model(const std::string& name, const std::string& body) {
         if (name == "load") return tour_.load(body);
-        const arguments given(body);
+        const json_message given = json_message::parse(body);
         if (name == "add") return add(given.text("text"), given.number("assumption"));
         if (name == "save") return tour_.save(given.text("path"));
         if (name == "place") return tour_.place(given.text("path"), given.number("step"), given.text("filter"));

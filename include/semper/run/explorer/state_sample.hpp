@@ -66,9 +66,7 @@ public:
 
 private:
     u32 number_of(std::size_t position) {
-        std::span<const u64> image = on_.images[position];
-        while (image.size() > 1 && image.back() == 0) image = image.first(image.size() - 1);
-        const u32 number = images_.intern(image);
+        const u32 number = images_.intern(without_end_zeros(on_.images[position]));
         if (number == size()) {
             states_.push_back(on_.found[position]);
             statuses.push_back(status::unexpanded);

@@ -47,7 +47,7 @@ public:
             moment now{run.state(step).address, action_after(run, step), nullptr, ending::cut_short};
             if ((atoms.need_successors() || step == run.steps) && expand(step).empty()) {
                 now.offered = &next_;
-                now.end = end();
+                now.end = ending_of(next_);
             }
             all.add(step_json(*view_, run, step, atoms.at(now)));
         }
@@ -72,8 +72,9 @@ public:
             return view_->transition(run.state(step), action, state_at(next_.found, i))
                 .set("optional", model_.optional(action.address, 1) != 0);
         };
-        made.set("choices", list(next_, filter, describe)).set("end", ending_name(end()));
-        if (end() == ending::deadlock && about_) made.set("waiting", about_->waiting(run.state(step).address));
+        made.set("choices", list(next_, filter, describe)).set("end", ending_name(ending_of(next_)));
+        if (ending_of(next_) == ending::deadlock && about_)
+            made.set("waiting", about_->waiting(run.state(step).address));
         return made;
     }
 
@@ -102,7 +103,7 @@ public:
     /// The text of a trail file.
     json save(std::string_view code) {
         const path_view run = follow(code, 0, unlimited);
-        return to_string(trail_of(run, code, expand(run.steps).empty() ? end() : ending::cut_short));
+        return to_string(trail_of(run, code, expand(run.steps).empty() ? ending_of(next_) : ending::cut_short));
     }
 
     /// As much of a trail as the model has.
@@ -183,10 +184,6 @@ private:
             const bool is_assertion = is_failed_assertion();
             return concat({is_assertion ? "Next, " : "The model is broken here: ", current_cause(model_.payer()), "."});
         }
-    }
-
-    [[nodiscard]] ending end() const {
-        return next_.deadlocked != 0 ? ending::deadlock : next_.terminal != 0 ? ending::final_state : ending::cut_short;
     }
 
     /// An action is filtered by its own text, and an initial state by its.
