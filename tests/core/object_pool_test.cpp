@@ -5,7 +5,9 @@
 #include <boost/container/small_vector.hpp>
 #include <boost/container/static_vector.hpp>
 
+#include <algorithm>
 #include <cmath>
+#include <map>
 #include <memory>
 #include <optional>
 #include <random>
@@ -195,6 +197,60 @@ TEST_CASE("const members") {
     semper::detail::overwrite(into, {"b", 2});
     semper::detail::overwrite(into, into);
     CHECK(into.key == "b");
+}
+
+TEST_CASE("an interner numbers sequences as a map does, one by one and in batches") {
+    using semper::detail::u32;
+    const semper::options limits;
+    semper::detail::budget payer(limits);
+    std::mt19937 random(7);
+    for (const std::size_t first_length : {0U, 1U, 3U}) {
+        semper::detail::interner<u32> table(payer);
+        std::map<std::vector<u32>, std::size_t> known;
+        std::size_t faults = 0;
+        for (int round = 0; round < 200; ++round) {
+            std::vector<u32> words, numbers(1 + random() % semper::detail::lookups_at_once);
+            std::vector<std::size_t> starts{0};
+            while (starts.size() <= numbers.size()) {
+                for (std::size_t left = round < 50 ? first_length : random() % 4; left > 0; --left)
+                    words.push_back(static_cast<u32>(random() % 16));
+                starts.push_back(words.size());
+            }
+            if (round % 2 == 0) table.intern_all(words.data(), starts.data(), numbers.size(), numbers.data());
+            for (std::size_t i = 0; i < numbers.size(); ++i) {
+                const std::vector<u32> each(words.data() + starts[i], words.data() + starts[i + 1]);
+                if (round % 2 == 1) {
+                    faults += known.contains(each) == (table.find(each) == semper::detail::none) ? 1U : 0U;
+                    numbers[i] = table.intern(each);
+                }
+                faults += numbers[i] != known.emplace(each, known.size()).first->second ? 1U : 0U;
+            }
+        }
+        for (const auto& [each, number] : known)
+            faults += std::ranges::equal(table[static_cast<u32>(number)], each) ? 0U : 1U;
+        CHECK(faults == 0);
+        CHECK(table.size() == known.size());
+    }
+}
+
+TEST_CASE("pooled values get the same images in a batch as one by one") {
+    const auto compare = [](const auto& make) {
+        std::mt19937 random(5);
+        std::vector<decltype(make(0))> values;
+        while (values.size() < 300) values.push_back(make(static_cast<int>(random() % 100)));
+        support::imager<decltype(make(0))> together, apart;
+        const std::vector<support::image> images = together.encode_all(values);
+        auto decoded = values[0];
+        std::size_t faults = 0;
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            together.decode(images[i], decoded);
+            faults += images[i] == apart.encode(values[i]) && semper::detail::same(decoded, values[i]) ? 0U : 1U;
+        }
+        CHECK(faults == 0);
+    };
+    compare([](int n) { return ranked(n / 4, n % 4); });
+    compare([](int n) { return window(n); });
+    compare([](int n) { return std::make_shared<const std::vector<int>>(static_cast<std::size_t>(10 * n), n); });
 }
 
 TEST_CASE("a copy that fails leaves the old value") {

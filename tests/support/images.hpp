@@ -23,6 +23,15 @@ public:
         REQUIRE(codec_.encode(value, exact.data(), needed) == needed);
         return exact;
     }
+    /// Those of all `values` in one call, for a type whose images have one length.
+    std::vector<image> encode_all(const std::vector<T>& values) {
+        constexpr std::size_t length = semper::detail::codec<T>::fixed_words;
+        image words(values.size() * length, 0xABABABABABABABAB);
+        codec_.encode_all(values.data(), values.size(), words.data());
+        std::vector<image> all;
+        for (const auto* at = words.data(); all.size() < values.size(); at += length) all.emplace_back(at, at + length);
+        return all;
+    }
     void decode(const image& words, T& into) { codec_.decode(words.data(), into); }
 
 private:

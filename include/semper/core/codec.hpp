@@ -70,6 +70,26 @@ public:
         }
     }
 
+    /// The images of `count` values, one after another, if their length is fixed.
+    SEMPER_INLINE void encode_all(const T* values, std::size_t count, u64* out) {
+        constexpr type_form form = form_of<T>;
+        if constexpr (requires { requires is_pooled_form(form) && fault_of<T, form>() == identity_fault::no_fault; }) {
+            value_pools::write_function write_key = nullptr;
+            if constexpr (form != type_form::closed) write_key = &encode_key<form, T>;
+            u32 numbers[lookups_at_once];
+            for (std::size_t done = 0; done < count;) {
+                const std::size_t some =
+                    pools_.number_some(values + done, count - done, write_key, operations_of<T, form>, numbers);
+                for (std::size_t i = 0; i < some; ++i, ++done) {
+                    out[done] = 0;
+                    encode_number(numbers[i], reinterpret_cast<u8*>(out + done));
+                }
+            }
+        } else {
+            for (std::size_t i = 0; i < count; ++i) encode(values[i], out + i * fixed_words, fixed_words);
+        }
+    }
+
     /// `into` is any earlier value. What it becomes depends on the image alone.
     SEMPER_INLINE void decode(const u64* image, T& into) {
         image_reader reader{image + head_words, pools()};

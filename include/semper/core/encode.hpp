@@ -132,9 +132,11 @@ SEMPER_SHARED void encode_pooled(const T& x, u8* head, image_writer& out) {
     const void* const address = detail::erased_address(x);
     if constexpr (constexpr identity_fault fault = fault_of<T, Form>(); fault != identity_fault::no_fault)
         report_fault<T, fault>();
-    else if constexpr (Form == type_form::closed)
-        encode_number(out.pools->pool_for(operations_of<T, Form>).find_or_keep(address), head);
-    else encode_number(out.pools->number_by_key(address, &encode_key<Form, T>, operations_of<T, Form>, out), head);
+    else if constexpr (Form == type_form::closed) {
+        u32 number = 0;
+        out.pools->pool_for(operations_of<T, Form>).find_or_keep(address, 1, &number);
+        encode_number(number, head);
+    } else encode_number(out.pools->number_by_key(address, &encode_key<Form, T>, operations_of<T, Form>, out), head);
 }
 
 template <type_form Form, class T>

@@ -8,6 +8,7 @@
 #include <semper/core/interner.hpp>
 #include <semper/core/object_pool.hpp>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <span>
@@ -98,7 +99,8 @@ class value_pools {
 public:
     using write_function = void (*)(const void* value, image_writer& out);
 
-    explicit value_pools(budget& payer) : scratch_(payer), pieces_(payer), sorted_(payer), keys_(payer) {}
+    explicit value_pools(budget& payer)
+        : scratch_(payer), pieces_(payer), sorted_(payer), waiting_(payer), keys_(payer) {}
     value_pools(const value_pools&) = delete;
     value_pools& operator=(const value_pools&) = delete;
     ~value_pools() {
@@ -138,6 +140,29 @@ public:
         const u32 number = keys_.intern(key);
         if (!outer.is_key) pool_for(type).keep(number, value);
         return number;
+    }
+
+    /// Numbers up to `lookups_at_once` whole states, and says how many. Without `write_key` they go by their `==`.
+    SEMPER_SHARED std::size_t number_some(const void* values, std::size_t count, write_function write_key,
+                                          const object_operations& type, u32* numbers) {
+        const auto value = [&](std::size_t i) { return static_cast<const char*>(values) + i * type.size; };
+        object_pool& pool = pool_for(type);
+        count = std::min(count, lookups_at_once);
+        if (write_key == nullptr) {
+            pool.find_or_keep(values, count, numbers);
+            return count;
+        }
+        constexpr std::size_t enough_words = 4096;
+        std::size_t starts[lookups_at_once + 1], done = 0;
+        starts[0] = 0;
+        for (waiting_.clear(); done < count && waiting_.size() < enough_words; starts[++done] = waiting_.size()) {
+            scratch_.payer().spend();
+            waiting_.append(write_aside(value(done), write_key, 1, true));
+        }
+        keys_.intern_all(waiting_.data(), starts, done, numbers);
+        pool.prefetch(numbers, done);
+        for (std::size_t i = 0; i < done; ++i) pool.keep(numbers[i], value(i));
+        return done;
     }
 
     /// Sorts the images from `start` to `end`. Each has `words` words, or if that is 0, starts with its length.
@@ -180,6 +205,7 @@ private:
     buffer<u64> scratch_;
     buffer<extent> pieces_;
     buffer<u64> sorted_;
+    buffer<u64> waiting_;  // keys that are about to be looked up
     interner<u64> keys_;
     object_pool* first_ = nullptr;
     void (*destroy_)(object_pool*) = nullptr;  // Through a pointer, so a program with no pool does not compile it.

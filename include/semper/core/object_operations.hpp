@@ -6,6 +6,7 @@
 #include <semper/core/type_parts.hpp>
 
 #include <functional>
+#include <new>
 #include <type_traits>
 
 namespace semper::detail {
@@ -92,15 +93,15 @@ void report_fault() {
 
 template <class T, bool ByEquality>
 constexpr object_operations list_operations() {
-    object_operations all{signature_of_type<T>(), sizeof(T), nullptr, nullptr};
+    object_operations all{signature_of_type<T>(), sizeof(T), alignof(T), nullptr, nullptr};
     // What cannot be copied lies behind a pointer, and the pointer is what is kept.
     if constexpr (std::is_copy_constructible_v<T>) {
-        // A box, as `T` may have its own `new`, or be polymorphic with no virtual destructor.
+        // A box, as `T` may be polymorphic with no virtual destructor.
         struct box {
             T value;
         };
-        all.copy = [](const void* x) -> void* { return new box{T(*static_cast<const T*>(x))}; };
-        all.destroy = [](void* x) { delete static_cast<box*>(x); };
+        all.copy = [](void* to, const void* from) { ::new (to) box{T(*static_cast<const T*>(from))}; };
+        all.destroy = [](void* x) { static_cast<box*>(x)->~box(); };
     }
     if constexpr (ByEquality) {
         all.equal = [](const void* a, const void* b) {

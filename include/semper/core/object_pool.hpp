@@ -11,6 +11,9 @@
 #include <semper/core/signature.hpp>
 #include <semper/core/text.hpp>
 
+#include <algorithm>
+#include <cstring>
+#include <new>
 #include <stdexcept>
 #include <string_view>
 
@@ -27,8 +30,8 @@ namespace semper::detail {
 
 struct object_operations {
     const char* signature;
-    std::size_t size;
-    void* (*copy)(const void*);
+    std::size_t size, alignment;
+    void (*copy)(void* to, const void* from);  ///< Constructs.
     void (*destroy)(void*);
     bool (*equal)(const void*, const void*) = nullptr;
     u64 (*hash)(const void*) = nullptr;
@@ -38,7 +41,7 @@ struct object_operations {
 class object_pool {
 public:
     object_pool(const object_operations& type, budget& payer, object_pool* next)
-        : type_(type), next_(next), entries_(payer), hashes_(payer), chains_(payer) {
+        : type_(type), next_(next), entries_(payer), hashes_(payer), chains_(payer), chunks_(payer) {
         payer.watch_process();
     }
     object_pool(const object_pool&) = delete;
@@ -46,6 +49,7 @@ public:
     ~object_pool() {
         for (const entry& each : entries_)
             if (each.object != nullptr) type_.destroy(each.object);
+        for (char* chunk : chunks_) ::operator delete(chunk, std::align_val_t{type_.alignment});
         entries_.payer().release(charged_);
     }
 
@@ -56,23 +60,82 @@ public:
 
     /// Keeps a copy of `object` under `number`, unless there is one.
     void keep(u32 number, const void* object) {
-        constexpr std::size_t heap_overhead = 16;
         while (entries_.size() <= number) entries_.push_back({});
         if (entries_[number].object != nullptr) return;
-        entries_.payer().charge(type_.size + heap_overhead);
-        charged_ += type_.size + heap_overhead;
-        entries_[number].object = type_.copy(object);
+        if (room_ == 0) add_chunk();
+        type_.copy(free_, object);
+        entries_[number].object = std::exchange(free_, free_ + type_.size);
+        --room_;
     }
 
-    /// The number of the object that is `==` to this one, which is kept if there is none.
-    u32 find_or_keep(const void* object) {
-        u32 first = none, bucket = 0;
-        if (type_.hash != nullptr) {
-            const u64 hash = type_.hash(object);
-            bucket = hashes_.intern({&hash, 1});
-            while (chains_.size() <= bucket) chains_.push_back(none);
-            first = chains_[bucket];
-        } else first = find_equivalent(object);
+    /// For each of up to `lookups_at_once` objects, the number of the one that is `==` to it. If there is none, it is
+    /// kept.
+    SEMPER_SHARED void find_or_keep(const void* objects, std::size_t count, u32* numbers) {
+        const auto object = [&](std::size_t i) { return static_cast<const char*>(objects) + i * type_.size; };
+        if (type_.hash == nullptr) {
+            for (std::size_t i = 0; i < count; ++i) {
+                const u32 first = find_equivalent(object(i));
+                numbers[i] = find_or_add(first, object(i));
+                if (first == none) root_ = insert(root_, numbers[i]);
+            }
+            return;
+        }
+        u64 hashes[lookups_at_once];
+        std::size_t starts[lookups_at_once + 1];
+        u32 buckets[lookups_at_once];
+        starts[0] = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            hashes[i] = type_.hash(object(i));
+            starts[i + 1] = i + 1;
+        }
+        hashes_.intern_all(hashes, starts, count, buckets);
+        while (chains_.size() < hashes_.size()) chains_.push_back(none);
+        for (std::size_t i = 0; i < count; ++i) numbers[i] = chains_[buckets[i]];
+        prefetch(numbers, count);
+        for (std::size_t i = 0; i < count; ++i) {
+            numbers[i] = find_or_add(chains_[buckets[i]], object(i));
+            if (chains_[buckets[i]] == none) chains_[buckets[i]] = numbers[i];
+        }
+    }
+
+    /// Asks the memory for those of `numbers` that are kept, and for what their first words may point to: most pooled
+    /// objects are handles. That word is never followed, so it may be anything.
+    SEMPER_SHARED void prefetch(const u32* numbers, std::size_t count) const {
+        const auto object = [&](std::size_t i) SEMPER_INLINE_LAMBDA {
+            return numbers[i] < entries_.size() ? entries_[numbers[i]].object : nullptr;
+        };
+        asm volatile("");  // or GCC finds that this function has no effect, and drops the calls to it
+        for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(object(i));
+        for (std::size_t i = 0; i < count && type_.alignment >= alignof(void*); ++i) {
+            if (object(i) == nullptr) continue;
+            std::uintptr_t target = 0;
+            std::memcpy(&target, object(i), sizeof target);
+            // From 16 bytes before it, where `std::make_shared` keeps the counts.
+            for (const std::uintptr_t line : {target - 16, target + 48, target + 112})
+                __builtin_prefetch(reinterpret_cast<const void*>(line));  // NOLINT(performance-no-int-to-ptr)
+        }
+    }
+
+private:
+    struct entry {
+        void* object = nullptr;
+        u32 next = none;
+        u32 child[2] = {none, none};
+    };
+
+    /// Objects never move, so they lie in chunks, which double up to 64 KiB.
+    SEMPER_COLD void add_chunk() {
+        const std::size_t count = std::clamp<std::size_t>(charged_, 256, 1 << 16) / type_.size + 1;
+        chunks_.reserve(chunks_.size() + 1);
+        entries_.payer().charge(count * type_.size);
+        charged_ += count * type_.size;
+        free_ = static_cast<char*>(::operator new(count * type_.size, std::align_val_t{type_.alignment}));
+        chunks_.push_back(free_);
+        room_ = count;
+    }
+
+    /// Looks along the chain from `first`. An object that it adds joins that chain, if there is one.
+    u32 find_or_add(u32 first, const void* object) {
         for (u32 at = first; at != none; at = entries_[at].next) {
             entries_.payer().spend();
             if (type_.equal(entries_[at].object, object)) return at;
@@ -82,17 +145,8 @@ public:
         keep(number, object);
         if (!type_.equal(entries_[number].object, object)) refuse_irreflexive(type_.signature);
         if (first != none) entries_[number].next = std::exchange(entries_[first].next, number);
-        else if (type_.hash != nullptr) chains_[bucket] = number;
-        else root_ = insert(root_, number);
         return number;
     }
-
-private:
-    struct entry {
-        void* object = nullptr;
-        u32 next = none;
-        u32 child[2] = {none, none};
-    };
 
     u32 find_equivalent(const void* object) const {
         u32 at = root_;
@@ -122,7 +176,9 @@ private:
     interner<u64> hashes_;
     buffer<u32> chains_;  // the first entry for each of `hashes_`
     u32 root_ = none;
-    std::size_t charged_ = 0;
+    buffer<char*> chunks_;
+    char* free_ = nullptr;
+    std::size_t room_ = 0, charged_ = 0;
 };
 
 }  // namespace semper::detail

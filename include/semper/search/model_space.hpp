@@ -124,8 +124,7 @@ private:
     std::size_t write_images(const void* states, std::size_t count, u64* out, std::size_t room) override {
         const auto* from = static_cast<const state*>(states);
         if constexpr (image_words == 0) return codec_.encode(*from, out, room);
-        else if constexpr (!is_flat_data<state>())
-            for (std::size_t i = 0; i < count; ++i) codec_.encode(from[i], out + i * image_words, image_words);
+        else if constexpr (!is_flat_data<state>()) codec_.encode_all(from, count, out);
         else if constexpr (!is_plain_data<state>()) padding_.clear(out, count, image_words);
         return image_words;
     }
