@@ -96,11 +96,15 @@ public:
             }};
         if constexpr (detail::codec<Named>::has_own_identity || detail::codec<Named>::has_pools)
             static_cast<void>(detail::doubt_is_noted<Action, Named>);
-        const auto made = std::make_shared<term>(kind::call);
-        made->hash = detail::mix(detail::identity_hash(named) + reinterpret_cast<std::uintptr_t>(&called));
+        struct call : term {
+            explicit call(Named&& given) : term(kind::call), values(std::move(given)) {}
+            Named values;
+        };
+        auto made = std::make_shared<call>(std::move(named));
+        made->hash = detail::mix(detail::identity_hash(made->values) + reinterpret_cast<std::uintptr_t>(&called));
         made->called = &called;
-        made->arguments = std::make_shared<const Named>(std::move(named));
-        term_ = made;
+        made->arguments = detail::erased_address(made->values);
+        term_ = std::move(made);
     }
 
     // A move copies, so that it leaves no process that means nothing.
@@ -155,8 +159,8 @@ public:
 
     [[nodiscard]] process initial() const { return *this; }
     void successors(const process& s, auto&& step) const {
-        const detail::process_moves<Action> found(*s.term_);
-        for (const auto& each : found.moves) step(each.event, process(each.next));
+        detail::process_moves<Action> found(*s.term_);
+        for (auto& each : found.moves) step(std::as_const(each.event), process(std::move(each.next)));
     }
     [[nodiscard]] bool is_final(const process& s) const { return detail::process_moves<Action>(*s.term_).is_done; }
     [[nodiscard]] std::shared_ptr<const detail::description> describe() const {

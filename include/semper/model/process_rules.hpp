@@ -3,12 +3,15 @@
 #pragma once
 
 #include <semper/core/errors.hpp>
+#include <semper/core/overwrite.hpp>
 #include <semper/core/text.hpp>
 #include <semper/model/process_term.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace semper::detail {
@@ -16,7 +19,7 @@ namespace semper::detail {
 /// How many calls, parallel compositions and renamings may lie one within another before an action.
 inline constexpr std::size_t max_process_depth = 1000;
 
-/// The moves of one term.
+/// The moves of one term. Those of its parts lie in the same vector meanwhile, as on a stack.
 template <class Action>
 class process_moves {
     using term = process_term<Action>;
@@ -28,66 +31,88 @@ public:
         pointer next;
     };
 
-    explicit process_moves(const term& from) { is_done = collect(from, moves); }
+    explicit process_moves(const term& from) {
+        moves.reserve(16);
+        is_done = collect(from);
+    }
 
     std::vector<move> moves;
     bool is_done = false;
 
 private:
     /// Appends the moves of `from`, and says whether it may end.
-    bool collect(const term& from, std::vector<move>& out) {
+    bool collect(const term& from) {
         if (depth_++ > max_process_depth) refuse_depth();
         bool may_end = false;
-        for (std::vector<const term*> left_to_do{&from}; !left_to_do.empty();) {
-            const term& at = *left_to_do.back();
-            left_to_do.pop_back();
-            switch (at.kind) {
-            case term_kind::stop: break;
-            case term_kind::done: may_end = true; break;
-            case term_kind::prefix: out.push_back({at.event, at.left}); break;
-            case term_kind::choice: left_to_do.insert(left_to_do.end(), {at.right.get(), at.left.get()}); break;
-            case term_kind::call: may_end |= unfold(at, out); break;
-            case term_kind::parallel: may_end |= combine(at, out); break;
-            case term_kind::renaming: may_end |= relabel(at, out); break;
-            }
+        const std::size_t outer = alternatives_.size();
+        for (const term* at = &from;; alternatives_.pop_back()) {
+            for (; at->kind == term_kind::choice; at = at->left.get()) alternatives_.push_back(at->right.get());
+            if (at->kind == term_kind::done) may_end = true;
+            else if (at->kind == term_kind::prefix) moves.push_back({at->event, at->left});
+            else if (at->kind == term_kind::call) may_end |= unfold(*at);
+            else if (at->kind == term_kind::parallel) may_end |= combine(*at);
+            else if (at->kind == term_kind::renaming) may_end |= relabel(*at);
+            if (alternatives_.size() == outer) break;
+            at = alternatives_.back();
         }
         --depth_;
         return may_end;
     }
 
-    bool unfold(const term& call, std::vector<move>& out) {
+    bool unfold(const term& call) {
         calls_.push_back(&call);
         for (std::size_t i = 0; i + 1 < calls_.size(); ++i)
             if (calls_[i]->hash == call.hash && calls_[i]->equals(call)) refuse_recursion(i, " is");
-        const bool may_end = collect(*call.called->body(call.arguments.get()), out);
+        const bool may_end = collect(*call.called->body(call.arguments));
         calls_.pop_back();
         return may_end;
     }
 
-    bool relabel(const term& at, std::vector<move>& out) {
-        std::vector<move> inner;
-        const bool may_end = collect(*at.left, inner);
-        for (const move& each : inner) out.push_back({(*at.actions)(each.event), term::renamed(each.next, at.actions)});
+    bool relabel(const term& at) {
+        const std::size_t first = moves.size();
+        const bool may_end = collect(*at.left);
+        for (std::size_t i = first; i < moves.size(); ++i) {
+            detail::overwrite(moves[i].event, (*at.actions)(moves[i].event));
+            moves[i].next = term::renamed(std::move(moves[i].next), at.actions);
+        }
         return may_end;
     }
 
-    bool combine(const term& at, std::vector<move>& out) {
-        std::vector<move> left, right;
-        const bool left_may_end = collect(*at.left, left), right_may_end = collect(*at.right, right);
-        const auto add = [&](const move& by, const pointer& first, const pointer& second) {
-            out.push_back({by.event, term::make(term_kind::parallel, first, second, at.actions)});
+    bool combine(const term& at) {
+        const std::size_t left = moves.size();
+        const bool left_may_end = collect(*at.left);
+        const std::size_t right = moves.size();
+        const bool right_may_end = collect(*at.right);
+        const std::size_t end = moves.size();
+        const auto add = [&](std::size_t by, pointer first, pointer second) {
+            moves.push_back(
+                {moves[by].event, term::make(term_kind::parallel, std::move(first), std::move(second), at.actions)});
         };
-        std::vector<std::vector<std::size_t>> partners(at.actions->from.size());
-        for (std::size_t i = 0; i < right.size(); ++i)
-            if (const u32 shared = at.actions->find(right[i].event); shared != none) partners[shared].push_back(i);
-        for (const move& each : left) {
-            if (const u32 shared = at.actions->find(each.event); shared == none) add(each, each.next, at.right);
+        // A list of the right side's moves for each shared action, and last, one of those that it takes alone.
+        const u32 alone = at.actions->from.size();
+        lists_.assign(alone + 1 + end - right, end);
+        std::size_t* const later = lists_.data() + alone + 1;
+        for (std::size_t i = end; i-- > right;)
+            later[i - right] = std::exchange(lists_[std::min(at.actions->find(moves[i].event), alone)], i);
+        for (std::size_t each = left; each < right; ++each) {
+            if (const u32 shared = at.actions->find(moves[each].event); shared == none)
+                add(each, std::move(moves[each].next), at.right);
             else
-                for (const std::size_t i : partners[shared]) add(each, each.next, right[i].next);
+                for (std::size_t i = lists_[shared]; i != end; i = later[i - right])
+                    add(each, moves[each].next, moves[i].next);
         }
-        for (const move& each : right)
-            if (at.actions->find(each.event) == none) add(each, at.left, each.next);
+        for (std::size_t i = lists_[alone]; i != end; i = later[i - right]) add(i, at.left, std::move(moves[i].next));
+        drop(left, end);
         return left_may_end && right_may_end;
+    }
+
+    /// As `erase`, which actions that cannot be assigned would rule out.
+    void drop(std::size_t first, std::size_t end) {
+        for (; end < moves.size(); ++first, ++end) {
+            detail::overwrite(moves[first].event, moves[end].event);
+            moves[first].next = std::move(moves[end].next);
+        }
+        while (moves.size() > first) moves.pop_back();
     }
 
     [[noreturn]] SEMPER_COLD void refuse_recursion(std::size_t first, const std::string& claim) const {
@@ -111,7 +136,9 @@ private:
         throw model_error(concat({"a process nests over ", limit, " parallel compositions and renamings"}));
     }
 
-    std::vector<const term*> calls_;  // that are being unfolded
+    std::vector<const term*> calls_;         // that are being unfolded
+    std::vector<const term*> alternatives_;  // of choices, that are still to do
+    std::vector<std::size_t> lists_;
     std::size_t depth_ = 0;
 };
 

@@ -71,17 +71,8 @@ struct process_term {
     process_term(const process_term&) = delete;
     process_term& operator=(const process_term&) = delete;
     ~process_term() {
-        std::vector<pointer> last_owned;
-        for (const process_term* at = this; at != nullptr;) {
-            pointer keeper;
-            if (at != this) {
-                keeper = std::move(last_owned.back());
-                last_owned.pop_back();
-            }
-            for (pointer* part : {&at->left, &at->right})
-                if (pointer taken = std::move(*part); taken.use_count() == 1) last_owned.push_back(std::move(taken));
-            at = last_owned.empty() ? nullptr : last_owned.back().get();
-        }
+        if (left) dismantle(std::move(left));
+        if (right) dismantle(std::move(right));
     }
 
     term_kind kind;
@@ -90,11 +81,11 @@ struct process_term {
     std::optional<Action> event;                        ///< Of a prefix.
     std::shared_ptr<const action_map<Action>> actions;  ///< Of a parallel composition or a renaming.
     const definition* called = nullptr;
-    std::shared_ptr<const void> arguments;
+    const void* arguments = nullptr;  ///< They lie in what derives from this.
 
     static pointer make(term_kind what, pointer first = nullptr, pointer second = nullptr,
                         std::shared_ptr<const action_map<Action>> map = nullptr, std::optional<Action> taken = {}) {
-        const auto made = std::make_shared<process_term>(what);
+        auto made = std::make_shared<process_term>(what);
         made->hash = static_cast<u64>(what) + (taken ? 8 * detail::identity_hash(*taken) : 0);
         for (const u64 part : {first ? first->hash : 0, second ? second->hash : 0, map ? map->hash : 0})
             made->hash = mix(made->hash + part + 1);
@@ -117,25 +108,9 @@ struct process_term {
     }
 
     [[nodiscard]] bool equals(const process_term& other) const {
-        std::vector<const process_term*> pairs;
-        value_table<std::pair<std::uintptr_t, std::uintptr_t>> compared;  // or shared parts would cost 2^depth
-        u32 steps = 0;
-        const auto is_fresh = [&](const void* a, const void* b) {
-            const u32 known = compared.size();
-            return ++steps < 256 ||
-                   compared.add({reinterpret_cast<std::uintptr_t>(a), reinterpret_cast<std::uintptr_t>(b)}) == known;
-        };
-        for (const process_term *a = this, *b = &other;;) {
-            if (a != b && is_fresh(a, b)) {
-                if (!a->has_head_of(*b)) return false;
-                if (a->left != b->left) pairs.insert(pairs.end(), {a->left.get(), b->left.get()});
-                if (a->right != b->right) pairs.insert(pairs.end(), {a->right.get(), b->right.get()});
-            }
-            if (pairs.empty()) return true;
-            a = pairs[pairs.size() - 2];
-            b = pairs.back();
-            pairs.resize(pairs.size() - 2);
-        }
+        if (this == &other) return true;
+        if (!has_head_of(other)) return false;
+        return !left || has_parts_of(other);
     }
 
     SEMPER_COLD void print(std::string& out) const {
@@ -161,6 +136,50 @@ struct process_term {
     }
 
 private:
+    /// Frees the parts that nothing else holds. Rotations bring each left part to the top, so it needs no stack.
+    static void dismantle(pointer top) {
+        while (top.use_count() == 1) {
+            pointer next = std::move(top->left);
+            if (next.use_count() == 1) {
+                top->left = std::move(next->right);
+                next->right = std::move(top);
+            } else {
+                next = std::move(top->right);
+            }
+            top = std::move(next);
+        }
+    }
+
+    /// For terms with equal heads. Only where both parts have parts of their own does a pair have to wait.
+    [[nodiscard]] bool has_parts_of(const process_term& other) const {
+        using term_pair = std::pair<const process_term*, const process_term*>;
+        std::vector<term_pair> waiting;
+        value_table<std::pair<std::uintptr_t, std::uintptr_t>> compared;  // or shared parts would cost 2^depth
+        u32 steps = 0;
+        const auto is_fresh = [&](const void* a, const void* b) {
+            const u32 known = compared.size();
+            return ++steps < 256 ||
+                   compared.add({reinterpret_cast<std::uintptr_t>(a), reinterpret_cast<std::uintptr_t>(b)}) == known;
+        };
+        for (term_pair at{this, &other};;) {
+            term_pair next{};
+            for (const auto side : {&process_term::left, &process_term::right}) {
+                const process_term *const a = (at.first->*side).get(), *const b = (at.second->*side).get();
+                if (a == b || !is_fresh(a, b)) continue;
+                if (!a->has_head_of(*b)) return false;
+                if (!a->left) continue;
+                if (next.first != nullptr) waiting.push_back(next);
+                next = {a, b};
+            }
+            if (next.first == nullptr) {
+                if (waiting.empty()) return true;
+                next = waiting.back();
+                waiting.pop_back();
+            }
+            at = next;
+        }
+    }
+
     /// What stands after `done` of its two parts. `around` is the kind of the term that this is a part of.
     SEMPER_COLD void print_between(std::string& out, term_kind around, int done) const {
         const bool is_choice = kind == term_kind::choice, is_prefix = kind == term_kind::prefix;
@@ -178,13 +197,13 @@ private:
 
     [[nodiscard]] bool has_head_of(const process_term& other) const {
         if (hash != other.hash || kind != other.kind || called != other.called) return false;
-        if (called != nullptr) return called->equal(arguments.get(), other.arguments.get());
+        if (called != nullptr) return called->equal(arguments, other.arguments);
         return detail::same(event, other.event) && (actions == other.actions || actions->equals(*other.actions));
     }
 
     void print_call(std::string& out) const {
         const bool is_bare = called->type->kind() == value_kind::record && called->type->child_count() == 0;
-        append(out, {called->type->name(), is_bare ? "" : to_text({called->type, arguments.get()})});
+        append(out, {called->type->name(), is_bare ? "" : to_text({called->type, arguments})});
     }
 
     [[nodiscard]] std::string actions_text() const {
