@@ -248,7 +248,7 @@ template <class Source>
     if constexpr (is_factory) {
         using type = std::remove_cv_t<std::invoke_result_t<const Source&>>;
         detail::object_rules<type> rules;
-        rules.make = [first = std::move(first)] { return std::make_shared<detail::object_cell<type>>(first); };
+        rules.make = [first = std::move(first)] { return std::make_shared<detail::object_snapshot<type>>(first); };
         return object_model<type>(std::move(rules));
     } else {
         static_assert(std::is_copy_constructible_v<Source> && std::is_class_v<Source>,
@@ -257,7 +257,7 @@ template <class Source>
         detail::object_rules<Source> rules;
         if constexpr (std::is_copy_constructible_v<Source>) {
             rules.copy = [](const Source& from) {
-                return std::make_shared<detail::object_cell<Source>>([&] { return Source(from); });
+                return std::make_shared<detail::object_snapshot<Source>>([&] { return Source(from); });
             };
             rules.make = [copy = rules.copy, kept = std::make_shared<Source>(std::move(first))] { return copy(*kept); };
         }

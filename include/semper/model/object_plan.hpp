@@ -44,7 +44,10 @@ public:
     object_rules<T> rules;
 
     static state_type start(const std::shared_ptr<const object_plan>& plan) {
-        return plan->observe(std::make_shared<object_snapshot<T>>(plan, plan->rules.make()));
+        object_ptr first = plan->rules.make();
+        add_slots(*first, plan);
+        std::fill_n(counts(*first), plan->counters_, 0);
+        return plan->observe(std::move(first));
     }
 
     /// What came of a call that was made.
@@ -60,33 +63,34 @@ public:
         const auto& method = rules.methods[call->method];
         outcome made;
         if (method.most != unlimited && counts(from)[method.counter] >= method.most) return made;
-        if (!may_call(from.object, *call)) return made;
+        if (!may_call(from, *call)) return made;
         object_ptr object = duplicate(from);
-        const u64 bytes = object->fingerprint(*object);
+        const u64 bytes = rules.handlers.empty() ? 0 : bytes_of(*object);
         made.call.what_ = call;
         made.is_refused = !invoke(object, made.call);
         require_intact(from, *call);
         if (made.is_refused) {
-            if (const std::string change = change_in(from, object->get()); !change.empty())
+            if (const std::string change = change_in(from, object->object.get()); !change.empty())
                 fail({this->code_of(*call), " was refused by an exception, but it changed ", change});
-            if (bytes != object->fingerprint(*object)) from.refusal_writes.store(true, std::memory_order_relaxed);
+            if (bytes != bytes_of(*object)) from.refusal_writes.store(true, std::memory_order_relaxed);
             if (!keeps_refused) return made;
         }
-        auto next = snapshot_after(from, std::move(object), call, 1);
-        if (method.most != unlimited && !made.is_refused) ++counts(*next)[method.counter];
-        made.next = observe(std::move(next));
+        follow(*object, from, call, 1);
+        if (method.most != unlimited && !made.is_refused) ++counts(*object)[method.counter];
+        made.next = observe(std::move(object));
         return made;
     }
 
-    void write_image(const object_snapshot<T>& at, image_writer& out) const {
+    void write_image(const state_type& s, image_writer& out) const {
+        const object_snapshot<T>& at = *s.at_;
         [[maybe_unused]] const u64* const start = out.next;
         out.append(at.slots, counters_ * sizeof(u64));
         for (const auto& each : rules.observers) each.of->encode(at.slots + each.offset, out);
         if constexpr (is_identifiable<T>()) {
-            detail::encode_value(at.object->get(), out);
+            detail::encode_value(at.object.get(), out);
         } else if constexpr (is_compared<T>) {
             if (out.starved) return;
-            compared key{0, at.object};
+            compared key{0, s.at_};
             for (const u64* word = start; word != out.next; ++word) key.hash = mix(key.hash + *word + 1);
             detail::encode_value(key, out);
         }
@@ -98,17 +102,7 @@ public:
     SEMPER_SHARED u64 fingerprint(const state_type& s) const {
         const object_snapshot<T>& at = *s.at_;
         if (const u64 known = at.fingerprint.load(std::memory_order_relaxed)) return known;
-        const object_ptr one = duplicate(at);
-        // A replay may leave the address of freed memory in the object. If the twin got the same memory, that address
-        // would pass for a value. So the small blocks that were freed last are held meanwhile.
-        std::vector<std::unique_ptr<char[]>> held(rules.copy == nullptr ? 64 : 0);
-        for (std::size_t i = 0; i < held.size(); ++i) held[i] = std::make_unique<char[]>(24 + 16 * (i % 16));
-        const object_ptr twin = duplicate(at);
-#if __has_builtin(__builtin_clear_padding)
-        if constexpr (std::is_trivially_copyable_v<T>)
-            for (T* each : {std::addressof(one->get()), std::addressof(twin->get())}) __builtin_clear_padding(each);
-#endif
-        const u64 found = one->fingerprint(*twin) | 1;
+        const u64 found = fingerprint_of_twins(at) | 1;
         at.fingerprint.store(found, std::memory_order_relaxed);
         return found;
     }
@@ -118,11 +112,12 @@ public:
     SEMPER_COLD state_type repeat(const state_type& s, const call_ptr& call, std::size_t& times) const {
         const std::size_t most = std::exchange(times, 0);
         object_ptr object = duplicate(*s.at_);
-        for (object_call again = input(call); times < most && may_call(object, *call); ++times) {
+        for (object_call again = input(call); times < most && may_call(*object, *call); ++times) {
             invoke(object, again);
-            if (!change_in(*s.at_, object->get()).empty()) return repeat(s, call, times);
+            if (!change_in(*s.at_, object->object.get()).empty()) return repeat(s, call, times);
         }
-        return observe(snapshot_after(*s.at_, std::move(object), call, times));
+        follow(*object, *s.at_, call, times);
+        return observe(std::move(object));
     }
 
     /// Makes a call on `object` itself, which must do what it did on a copy. `made.next` may have been dropped.
@@ -130,8 +125,8 @@ public:
         const invocation& call = *made.call.what_;
         object_call own = input(made.call.what_);
         std::string change = "what it does";
-        if (may_call(object, call) && invoke(object, own) != made.is_refused && own.result_.same_as(made.call.result_))
-            change = made.next ? change_in(*made.next->at_, object->get()) : "";
+        if (may_call(*object, call) && invoke(object, own) != made.is_refused && own.result_.same_as(made.call.result_))
+            change = made.next ? change_in(*made.next->at_, object->object.get()) : "";
         if (!change.empty())
             fail({"its copies share or lose some of their state: ", this->code_of(call), " differs in ", change,
                   " between a copy and one object that had all the calls; give semper::object a function that makes ",
@@ -156,70 +151,93 @@ public:
     static const char* slots_of(const void* s) { return static_cast<const state_type*>(s)->at_->slots; }
     static const void* object_of(const void* s) { return std::addressof(**static_cast<const state_type*>(s)); }
 
-    [[nodiscard]] char* allocate() const {
-        auto* slots = static_cast<char*>(is_overaligned() ? ::operator new(size_, std::align_val_t{alignment_})
-                                                          : ::operator new(size_));
-        std::memset(slots, 0, counters_ * sizeof(u64));
-        return slots;
-    }
-
-    void release(char* slots, std::size_t observed) const {
-        for (std::size_t i = 0; i < observed; ++i) rules.observers[i].of->destroy(slots + rules.observers[i].offset);
-        if (is_overaligned()) ::operator delete(slots, std::align_val_t{alignment_});
-        else ::operator delete(slots);
+    void release(object_snapshot<T>& at) const {
+        for (std::size_t i = 0; i < at.observed; ++i)
+            rules.observers[i].of->destroy(at.slots + rules.observers[i].offset);
+        if (at.slots == at.own_slots) return;
+        if (is_overaligned()) ::operator delete(at.slots, std::align_val_t{alignment_});
+        else ::operator delete(at.slots);
     }
 
 private:
     /// An object that has `==` and no hash. Its observers' values lead to it.
     class compared {
     public:
-        compared(u64 start, object_ptr of) : hash(start), object_(std::move(of)) {}
+        compared(u64 start, std::shared_ptr<const object_snapshot<T>> of) : hash(start), object_(std::move(of)) {}
         u64 hash;
         bool operator==(const compared& other) const {
-            return hash == other.hash && std::as_const(object_->get()) == std::as_const(other.object_->get());
+            return hash == other.hash &&
+                   std::as_const(object_->object.get()) == std::as_const(other.object_->object.get());
         }
         friend u64 hash_value(const compared& key) { return key.hash; }
 
     private:
-        object_ptr object_;
+        std::shared_ptr<const object_snapshot<T>> object_;
     };
 
     [[nodiscard]] bool is_overaligned() const { return alignment_ > __STDCPP_DEFAULT_NEW_ALIGNMENT__; }
     static u64* counts(const object_snapshot<T>& at) { return reinterpret_cast<u64*>(at.slots); }
 
-    [[nodiscard]] bool may_call(const object_ptr& object, const invocation& call) const {
+    static u64 bytes_of(const object_snapshot<T>& at) { return at.object.fingerprint(at.object); }
+
+    [[nodiscard]] bool may_call(const object_snapshot<T>& at, const invocation& call) const {
         const auto& test = rules.methods[call.method].precondition;
-        return !test || test(object->get());
+        return !test || test(at.object.get());
     }
 
-    std::shared_ptr<object_snapshot<T>> snapshot_after(const object_snapshot<T>& from, object_ptr object,
-                                                       const call_ptr& call, std::size_t times) const {
-        auto next = std::make_shared<object_snapshot<T>>(from.plan, std::move(object));
-        std::copy_n(counts(from), counters_, counts(*next));
-        if (rules.copy == nullptr) {
-            next->history.reserve(from.history.size() + times);
-            next->history = from.history;
-            for (std::size_t i = 0; i < times; ++i) next->history.push_back(call);
-        }
-        return next;
+    static void add_slots(object_snapshot<T>& at, const std::shared_ptr<const object_plan>& plan) {
+        at.plan = plan;
+        if (plan->size_ <= sizeof at.own_slots && plan->alignment_ == alignof(u64)) at.slots = at.own_slots;
+        else if (!plan->is_overaligned()) at.slots = static_cast<char*>(::operator new(plan->size_));
+        else at.slots = static_cast<char*>(::operator new(plan->size_, std::align_val_t{plan->alignment_}));
     }
 
-    state_type observe(std::shared_ptr<object_snapshot<T>> at) const {
+    /// Gives `next` the past of `from`, and then `call` so many `times`.
+    void follow(object_snapshot<T>& next, const object_snapshot<T>& from, const call_ptr& call,
+                std::size_t times) const {
+        add_slots(next, from.plan);
+        for (std::size_t i = 0; i < counters_; ++i) counts(next)[i] = counts(from)[i];
+        if (rules.copy != nullptr) return;
+        next.history.reserve(from.history.size() + times);
+        next.history = from.history;
+        for (std::size_t i = 0; i < times; ++i) next.history.push_back(call);
+    }
+
+    u64 fingerprint_of_twins(const object_snapshot<T>& at) const {
+        // Copies of plain bytes are alike, so one will do for both.
+        if constexpr (std::is_trivially_copy_constructible_v<T> && sizeof(T) <= 1024)
+            if (rules.copy != nullptr) {
+                object_cell<T> both([&] { return T(std::as_const(at.object.get())); });
+                both.clear_padding();
+                return both.fingerprint(both);
+            }
+        const object_ptr one = duplicate(at);
+        // A replay may leave the address of freed memory in the object. If the twin got the same memory, that address
+        // would pass for a value. So the small blocks that were freed last are held meanwhile.
+        std::vector<std::unique_ptr<char[]>> held(rules.copy == nullptr ? 64 : 0);
+        for (std::size_t i = 0; i < held.size(); ++i) held[i] = std::make_unique<char[]>(24 + 16 * (i % 16));
+        const object_ptr twin = duplicate(at);
+        one->object.clear_padding();
+        twin->object.clear_padding();
+        return one->object.fingerprint(twin->object);
+    }
+
+    state_type observe(object_ptr at) const {
         for (const auto& each : rules.observers) {
-            each.construct(at->object->get(), at->slots + each.offset);
+            each.construct(at->object.get(), at->slots + each.offset);
             ++at->observed;
         }
         return state_type(std::move(at));
     }
 
     object_ptr duplicate(const object_snapshot<T>& at) const {
-        if (rules.copy != nullptr) return rules.copy(at.object->get());
+        if (rules.copy != nullptr) return rules.copy(at.object.get());
         object_ptr object = rules.make();
         for (const call_ptr& each : at.history) {
             object_call again = input(each);
             invoke(object, again);
         }
-        if (const std::string change = change_in(at, object->get()); !change.empty())
+        if (const std::string change = change_in(at, object->object.get()); !change.empty())
             fail({"it is not deterministic: the same calls on a new object gave another value of ", change});
         return object;
     }
@@ -256,14 +274,14 @@ private:
         for (const auto& each : rules.observers)
             if (!each.still_gives(object, at.slots + each.offset)) return each.name;
         bool is_same = true;
-        if constexpr (is_identifiable<T>()) is_same = detail::same(object, std::as_const(at.object->get()));
-        else if constexpr (is_compared<T>) is_same = static_cast<bool>(object == std::as_const(at.object->get()));
+        if constexpr (is_identifiable<T>()) is_same = detail::same(object, std::as_const(at.object.get()));
+        else if constexpr (is_compared<T>) is_same = static_cast<bool>(object == std::as_const(at.object.get()));
         return is_same ? "" : "the object";
     }
 
     void require_intact(const object_snapshot<T>& at, const invocation& call) const {
         for (const auto& each : rules.observers)
-            if (!each.still_gives(at.object->get(), at.slots + each.offset))
+            if (!each.still_gives(at.object.get(), at.slots + each.offset))
                 fail({"objects share their state: ", this->code_of(call), " on one changed ", each.name,
                       " in another; give semper::object a function that makes one with nothing shared"});
     }

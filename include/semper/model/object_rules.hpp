@@ -2,11 +2,11 @@
 #pragma once
 
 #include <semper/core/base.hpp>
-#include <semper/core/bounded.hpp>
-#include <semper/core/model.hpp>
+#include <semper/core/errors.hpp>
 #include <semper/core/options.hpp>
 #include <semper/model/object_call.hpp>
 #include <semper/model/object_state.hpp>
+#include <semper/model/refusal.hpp>
 
 #include <functional>
 #include <memory>
@@ -14,22 +14,14 @@
 #include <string>
 #include <tuple>
 #include <type_traits>
-#include <typeinfo>
 #include <utility>
 #include <vector>
 
 namespace semper::detail {
 
-/// A handler for `Fault` would do the same, but would slow every refusal.
-template <class Fault, class Exception>
-bool is_exactly([[maybe_unused]] const Exception& thrown) {
-    if constexpr (std::is_base_of_v<Exception, Fault>) return typeid(thrown) == typeid(Fault);
-    else return false;
-}
-
 template <class T>
 struct object_rules {
-    using object_ptr = std::shared_ptr<object_cell<T>>;
+    using object_ptr = std::shared_ptr<object_snapshot<T>>;
 
     struct observer {
         std::string name;
@@ -65,15 +57,12 @@ struct object_rules {
         }
     };
 
-    /// The exceptions by which the library itself reports a fault are never refusals.
     template <class Exception>
     static bool handle(pending_call& pending, std::size_t next) {
         try {
             return pending.make(next);
         } catch (const Exception& thrown) {
-            if (is_exactly<out_of_bounds>(thrown) || is_exactly<failed_assertion>(thrown)) throw;
-            if constexpr (std::is_base_of_v<Exception, std::bad_alloc>)
-                if (dynamic_cast<const std::bad_alloc*>(&thrown) != nullptr) throw;
+            if (detail::is_fault(thrown)) throw;
             return false;
         }
     }
@@ -112,22 +101,23 @@ struct method_call {
     Function function;
 
     template <std::size_t... I>
-    SEMPER_INLINE call_value call(const std::shared_ptr<object_cell<T>>& object,
+    SEMPER_INLINE call_value call(const std::shared_ptr<object_snapshot<T>>& object,
                                   [[maybe_unused]] const invocation& given, std::index_sequence<I...>) const {
         using result = std::invoke_result_t<const Function&, T&, passed<Argument>...>;
         [[maybe_unused]] std::tuple<Argument...> copies{
             *static_cast<const Argument*>(given.arguments[I].value.get())...};
         if constexpr (is_kept_result<result, T>) {
             return detail::keep_value<std::decay_t<result>>(
-                std::invoke(function, object->get(), static_cast<passed<Argument>>(std::get<I>(copies))...), object);
+                std::invoke(function, object->object.get(), static_cast<passed<Argument>>(std::get<I>(copies))...),
+                object);
         } else {
             static_cast<void>(
-                std::invoke(function, object->get(), static_cast<passed<Argument>>(std::get<I>(copies))...));
+                std::invoke(function, object->object.get(), static_cast<passed<Argument>>(std::get<I>(copies))...));
             return {};
         }
     }
 
-    call_value operator()(const std::shared_ptr<object_cell<T>>& object, const invocation& given) const {
+    call_value operator()(const std::shared_ptr<object_snapshot<T>>& object, const invocation& given) const {
         return call(object, given, std::index_sequence_for<Argument...>{});
     }
 

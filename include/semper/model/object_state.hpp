@@ -33,6 +33,13 @@ public:
 
     T& get() { return *std::launder(reinterpret_cast<T*>(bytes_)); }
 
+    /// Where the compiler knows how.
+    void clear_padding() {
+#if __has_builtin(__builtin_clear_padding)
+        if constexpr (std::is_trivially_copyable_v<T>) __builtin_clear_padding(std::addressof(get()));
+#endif
+    }
+
     [[nodiscard]] u64 word(std::size_t index) const {
         u64 value = 0;
         std::memcpy(&value, bytes_ + 8 * index, 8);
@@ -77,23 +84,28 @@ private:
     alignas(T) unsigned char bytes_[8 * words] = {};
 };
 
-/// Once it is made, only its notes for the audit change. So states share it.
+/// An object, and all else that a state knows of it, in one allocation. Once it has been observed, only its notes for
+/// the audit change. So states share it.
 template <class T>
 struct object_snapshot {
-    object_snapshot(std::shared_ptr<const object_plan<T>> rules, std::shared_ptr<object_cell<T>> made)
-        : plan(std::move(rules)), object(std::move(made)), slots(plan->allocate()) {}
+    template <class Make>
+    explicit object_snapshot(const Make& make) : object(make) {}
     object_snapshot(const object_snapshot&) = delete;
     object_snapshot& operator=(const object_snapshot&) = delete;
-    ~object_snapshot() { plan->release(slots, observed); }
+    ~object_snapshot() {
+        if (slots != nullptr) plan->release(*this);
+    }
 
     std::shared_ptr<const object_plan<T>> plan;
-    std::shared_ptr<object_cell<T>> object;
-    char* slots;               ///< How often each bounded call was made, and then the observed values.
-    std::size_t observed = 0;  ///< How many of those are there.
-    std::vector<std::shared_ptr<const invocation>> history;  ///< For an object that is rebuilt.
+    char* slots = nullptr;  ///< How often each bounded call was made, and then the observed values.
+    u32 observed = 0;       ///< How many of those are there.
 
-    mutable std::atomic<u64> fingerprint = 0;          ///< 0 until it is needed.
     mutable std::atomic<bool> refusal_writes = false;  ///< A call that it refused changed its bytes.
+    mutable std::atomic<u64> fingerprint = 0;          ///< 0 until it is needed.
+
+    alignas(u64) char own_slots[48];  ///< Where the slots lie, if they fit.
+    mutable object_cell<T> object;
+    std::vector<std::shared_ptr<const invocation>> history;  ///< For an object that is rebuilt.
 };
 
 }  // namespace detail
@@ -102,7 +114,7 @@ struct object_snapshot {
 template <class T>
 class object_state {
 public:
-    const T& operator*() const { return at_->object->get(); }
+    const T& operator*() const { return at_->object.get(); }
     const T* operator->() const { return std::addressof(**this); }
     operator const T&() const { return **this; }
 
@@ -118,7 +130,7 @@ private:
     friend class detail::self_written<object_state>;
 
     explicit object_state(std::shared_ptr<const detail::object_snapshot<T>> at) : at_(std::move(at)) {}
-    void write_image(detail::image_writer& out) const { at_->plan->write_image(*at_, out); }
+    void write_image(detail::image_writer& out) const { at_->plan->write_image(*this, out); }
 
     std::shared_ptr<const detail::object_snapshot<T>> at_;
 };

@@ -1,15 +1,13 @@
 // The partial function from a state and an input to a result, which every deterministic machine has at its heart.
 #pragma once
 
-#include <semper/core/bounded.hpp>
 #include <semper/core/errors.hpp>
-#include <semper/core/model.hpp>
 #include <semper/core/text_of.hpp>
+#include <semper/model/refusal.hpp>
 #include <semper/model/value_table.hpp>
 
 #include <concepts>
 #include <functional>
-#include <new>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -43,15 +41,15 @@ public:
         cells_.push_back({std::move(result), letter});
     }
 
-    /// From now on an `Exception` is a refusal. Those by which the library itself reports a fault never are.
+    /// From now on an `Exception` is a refusal.
     template <class Exception>
     void reject() {
         if (!function_) refuse_argument({"rejects() is for a machine with a step function"});
         function_ = [inner = std::move(function_)](const State& s, const Input& input) -> std::optional<Result> {
             try {
                 return inner(s, input);
-            } catch (const Exception&) {
-                rethrow_if_fault();
+            } catch (const Exception& thrown) {
+                if (detail::is_fault(thrown)) throw;
                 return std::nullopt;
             }
         };
@@ -82,20 +80,6 @@ private:
         Result result;
         u32 input;
     };
-
-    static void rethrow_if_fault() {
-        try {
-            throw;
-        } catch (const out_of_bounds&) {
-            throw;
-        } catch (const failed_assertion&) {
-            throw;
-        } catch (const std::bad_alloc&) {
-            throw;
-        } catch (...) {
-            return;
-        }
-    }
 
     std::function<std::optional<Result>(const State&, const Input&)> function_;
     value_table<Input> inputs_;
