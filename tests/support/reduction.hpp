@@ -77,7 +77,8 @@ void compare_reduced(const Model& system, const Property& property, const semper
     ++tally.compared;
 
     const semper::options limits;
-    detail::reduction<Model> plan(system, plain.for_report.property.get(), fair.constraints(), limits);
+    detail::reduction plan(detail::typed_composed_model<Model>(system), plain.for_report.property.get(),
+                           fair.constraints(), limits);
     if (!plan.obstacle.empty()) return;
     detail::budget payer(limits);
     detail::model_space<Model> erased(system, payer);

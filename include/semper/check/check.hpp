@@ -87,6 +87,13 @@ result<Model> search_with(const Model& system, space& erased, const node_ptr& pr
     });
 }
 
+template <class Model, bool IsInvariant>
+any_result search_composed(const composed_model& of, space& erased, const node_ptr& property,
+                           std::span<const constraint> constraints) {
+    const Model& system = static_cast<const typed_composed_model<Model>&>(of).system;
+    return detail::without_types(detail::search_with<Model, IsInvariant>(system, erased, property, constraints));
+}
+
 /// Only the algorithms that `Property` may need are compiled.
 template <bool IsFair, class Model, class Property>
 result<Model> run_check(const Model& system, const Property& property, std::span<const constraint> constraints,
@@ -101,10 +108,9 @@ result<Model> run_check(const Model& system, const Property& property, std::span
     else tree = detail::to_node<Model>(property);
 
     if constexpr (has_footprints<Model> && !has_own_check<Property>) {
-        if (limits.partial_order.value_or(true)) {
-            validate(*tree);
-            return reduced_check<Model>(system, tree, constraints, limits, &search_with<Model, is_invariant>).run();
-        }
+        if (limits.partial_order.value_or(true))
+            return detail::with_types<Model>(check_composed(typed_composed_model<Model>(system), tree, constraints,
+                                                            limits, &search_composed<Model, is_invariant>));
     }
     model_space<Model> erased(system, payer);
     if constexpr (has_own_check<Property>)
@@ -157,7 +163,8 @@ statistics explore(const Model& system, const options& limits = {}) {
         detail::budget payer(limits);
         detail::model_space<Model> erased(system, payer);
         if constexpr (detail::has_footprints<Model>)
-            if (limits.partial_order == true) return detail::explore_reduced(system, erased);
+            if (limits.partial_order == true)
+                return detail::explore_reduced(detail::typed_composed_model<Model>(system), erased);
         detail::job work(erased, limits.threads.helpers());
         detail::count_states(work);
         return work.out.stats;

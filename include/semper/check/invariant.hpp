@@ -4,6 +4,7 @@
 #include <semper/check/job.hpp>
 #include <semper/check/warnings.hpp>
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/logic/syntax.hpp>
 #include <semper/search/sweep.hpp>
 
@@ -34,7 +35,7 @@ SEMPER_SHARED inline void check_invariant(job& work, const node& condition, verd
 }
 
 /// Checks the property, which is `always` or `AG` of a condition.
-SEMPER_SHARED inline void check_plain_invariant(job& work) {
+SEMPER_ENTRY(SHARED) void check_plain_invariant(job& work) {
     work.conduct([&] {
         const node* condition = work.out.for_report.property.get();
         while (!is_condition(*condition)) condition = condition->operands[0].get();
@@ -43,7 +44,7 @@ SEMPER_SHARED inline void check_plain_invariant(job& work) {
 }
 
 /// Counts the model. A limit leaves the counts incomplete.
-SEMPER_SHARED inline void count_states(job& work) {
+SEMPER_ENTRY(SHARED) void count_states(job& work) {
     work.conduct([&] {
         sweep search(work.with);
         search.run(false);

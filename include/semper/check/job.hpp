@@ -5,6 +5,7 @@
 #include <semper/check/reasons.hpp>
 #include <semper/check/recording.hpp>
 #include <semper/check/result.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/errors.hpp>
 #include <semper/core/owned.hpp>
 #include <semper/search/expander.hpp>
@@ -35,7 +36,7 @@ struct traced_error : model_error {
 }
 
 /// Follows a route. Whatever goes wrong is a `model_error`, or a lack of memory.
-SEMPER_COLD inline void follow_or_throw(recording& run, const route& way, const std::string* known_cause = nullptr) {
+SEMPER_ENTRY(COLD) void follow_or_throw(recording& run, const route& way, const std::string* known_cause = nullptr) {
     try {
         run.follow(way);
     } catch (...) {

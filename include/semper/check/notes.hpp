@@ -3,6 +3,7 @@
 
 #include <semper/check/result.hpp>
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/options.hpp>
 #include <semper/core/text.hpp>
 
@@ -15,8 +16,8 @@ SEMPER_COLD inline void note_no_reduction(outcome& out, std::string_view why) {
 }
 
 /// Notes the options that this kind of model cannot honour. `why_one_thread` may be null.
-SEMPER_COLD inline void note_options(outcome& out, const options& limits, const char* why_one_thread,
-                                     bool is_composed) {
+SEMPER_ENTRY(COLD)
+void note_options(outcome& out, const options& limits, const char* why_one_thread, bool is_composed) {
     if (limits.threads > 1 && why_one_thread != nullptr)
         out.notes.push_back(concat({"The search ran on one thread: ", why_one_thread, "."}));
     if (limits.partial_order == true && !is_composed)

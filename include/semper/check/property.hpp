@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/logic/printer.hpp>
 #include <semper/logic/syntax.hpp>
 #include <semper/search/conditions.hpp>
@@ -64,7 +65,7 @@ SEMPER_COLD inline void validate_part(const node& f, const node& whole, bool is_
 }
 
 /// Throws `std::invalid_argument` for a property that would not mean what its author thinks.
-SEMPER_SHARED inline void validate(const node& property) {
+SEMPER_ENTRY(SHARED) void validate(const node& property) {
     if (property.has_past)
         refuse_argument({"only monitors and random tests take the past-time operators in ", to_text(property),
                          "; say it with future ones, as in !ship W pay for G (ship -> once pay)"});

@@ -1,141 +1,33 @@
 // Decides whether a check of a composed model is reduced, and makes its result the one that the plain search gives.
 #pragma once
 
+#include <semper/check/composed_model.hpp>
 #include <semper/check/fairness.hpp>
-#include <semper/check/invariant.hpp>
 #include <semper/check/notes.hpp>
-#include <semper/check/reducible.hpp>
+#include <semper/check/reduction.hpp>
 #include <semper/check/result.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/errors.hpp>
 #include <semper/core/options.hpp>
-#include <semper/logic/printer.hpp>
-#include <semper/model/footprints.hpp>
-#include <semper/search/graph_rules.hpp>
-#include <semper/search/model_space.hpp>
-#include <semper/search/product_rules.hpp>
 
-#include <exception>
 #include <optional>
 #include <span>
-#include <string>
+#include <utility>
 
 namespace semper::detail {
 
-inline constexpr const char* needs_fairness = "fairness depends on the steps that it would leave out";
+/// One search of a space that the model has made.
+using composed_search = any_result (*)(const composed_model&, space&, const node_ptr&, std::span<const constraint>);
 
-/// The reduction of one model for one property.
-template <class Model>
-class reduction {
-    using composition = std::remove_cvref_t<decltype(std::declval<const Model&>().composition())>;
-    static constexpr bool has_graphs = requires(const composition& c) { c.wires(); };
-    using rules = std::conditional_t<has_graphs, graph_rules<>, product_rules<>>;
-    using plan = typename rules::plan;
-
-public:
-    /// `property` is null for `explore`.
-    SEMPER_COLD reduction(const Model& system, const node* property, std::span<const constraint> constraints,
-                          const options& limits)
-        : payer_(no_limits_), seen_(payer_) {
-        try {
-            obstacle = find_obstacle(system, property, constraints, limits);
-        } catch (...) {  // which the plain search meets too, and reports
-            obstacle = "the model could not be examined";
-            is_broken = true;
-        }
-    }
-
-    std::string obstacle;  ///< Empty if it is sound.
-    bool is_broken = false;
-    bool is_finite = true;  ///< Whether `check` promises a shortest trace for the property.
-    /// A reduced search knows no fairness. With this, what it refutes may still hold of the fair runs.
-    bool can_only_prove = false;
-    reduction_record record;
-
-    SEMPER_COLD stubborn_sets<rules>& apply_to(space& model) {
-        auto* const made = new stubborn_sets<rules>(*plan_, model, record);
-        model.selects.reset(made);
-        return *made;
-    }
-
-private:
-    SEMPER_COLD bool has_trigger_on_runs(const node& property) {
-        buffer<trigger> triggers(payer_);
-        list_triggers(property, true, false, triggers);
-        bool found = false;
-        for (const trigger& each : triggers) found = found || !is_about_now(*each.implication->operands[0]);
-        return found;
-    }
-
-    SEMPER_COLD std::string find_obstacle(const Model& system, const node* property,
-                                          std::span<const constraint> constraints, const options& limits) {
-        if (limits.max_depth != unlimited) return "options::max_depth counts steps of the whole model";
-        if (property != nullptr) {
-            const reducibility<> shape(*property);
-            if (shape.obstacle != nullptr) return shape.obstacle;
-            is_finite = shape.is_finite;
-            can_only_prove = !constraints.empty() && !shape.is_finite;
-            // Only a search that knows the fairness can warn that every fair run leaves a bound, or that none fires a
-            // trigger.
-            bool needs = can_only_prove && (!shape.is_universal || has_cuts<Model> || has_trigger_on_runs(*property));
-            for (const constraint& each : constraints) needs |= each.how == strength::unconditional;
-            if (needs) return needs_fairness;
-        }
-        if constexpr (!has_graphs) seen_.leaves.resize(system.composition().describe()->leaves.size(), 0);
-        buffer<const node*> watched(payer_);
-        system.list_bounds(watched);
-        if (property != nullptr) watched.push_back(property);
-        for (const node* each : watched) {
-            const node* const opaque = each != nullptr ? seen_.watch(*each) : nullptr;
-            if (each == nullptr || opaque != nullptr)
-                return concat({each == nullptr ? "the predicate of constrain" : to_text(*opaque, *each),
-                               " may read the whole state; text, in and where say what they read"});
-        }
-        model_space<Model> erased(system, payer_);
-        if (erased.has_own_identity()) return "the states have an identity of their own, which must be audited";
-        bench first = erased.make_bench();
-        erased.start(first);
-        const value_ref initial{&erased.state_schema(), first.found[0]};
-        if constexpr (has_graphs) {
-            if (!plan::can_plan(system.composition().wires())) return "the model has too many processes and edges";
-            plan_.reset(new plan(system.composition().wires(), initial, seen_, payer_));
-        } else {
-            plan_.reset(new plan(system.composition(), initial, seen_, payer_));
-        }
-        return {};
-    }
-
-    const options no_limits_{.progress = [](const statistics& /*so_far*/) {}};
-    budget payer_;
-    visibility seen_;
-    owned<plan> plan_;
-};
-
-/// Statistics have no notes, so what cannot be reduced is refused.
-template <class Model>
-SEMPER_COLD statistics explore_reduced(const Model& system, space& erased) {
-    const options& limits = erased.payer().limits();
-    reduction<Model> plan(system, nullptr, {}, limits);
-    if (!plan.obstacle.empty() && !plan.is_broken)
-        refuse_argument({"explore cannot apply options::partial_order: ", plan.obstacle});
-    if (!plan.is_broken) plan.apply_to(erased);
-    job work(erased, limits.threads.helpers());
-    count_states(work);
-    work.out.stats.reduced = plan.record.has_dropped;
-    return work.out.stats;
-}
-
-template <class Model>
 class reduced_check {
 public:
-    using search = result<Model> (*)(const Model&, space&, const node_ptr&, std::span<const constraint>);
-
-    reduced_check(const Model& system, const node_ptr& property, std::span<const constraint> constraints,
-                  const options& limits, search how)
+    reduced_check(const composed_model& system, const node_ptr& property, std::span<const constraint> constraints,
+                  const options& limits, composed_search how)
         : system_(system), property_(property), constraints_(constraints), limits_(limits), search_(how),
           whole_(limits), reduction_(system, property.get(), constraints, limits) {}
 
-    SEMPER_COLD result<Model> run() {
-        result<Model> found = reduction_.obstacle.empty() ? reduce() : attempt(false, unlimited);
+    SEMPER_COLD any_result run() {
+        any_result found = reduction_.obstacle.empty() ? reduce() : attempt(false, unlimited);
         // Unasked, it would be noise in the report of a small model.
         const bool matters = limits_.partial_order || found.stats.states >= noticeable || !is_settled(found);
         if (!reduction_.obstacle.empty() && matters) note_no_reduction(found, reduction_.obstacle);
@@ -161,7 +53,7 @@ private:
     }
 
     /// One search, of at most so many states.
-    SEMPER_COLD result<Model> attempt(bool is_reduced, std::size_t most, budget::checkpoint review = {}) {
+    SEMPER_COLD any_result attempt(bool is_reduced, std::size_t most, budget::checkpoint review = {}) {
         options own = limits_;
         own.max_states = std::min(own.max_states, most);
         if (own.timeout != decltype(own.timeout)::max()) own.timeout -= whole_.measured().time;
@@ -170,12 +62,12 @@ private:
         was_reduced_ = is_reduced;
         budget payer(own);
         payer.review = review;
-        model_space<Model> erased(system_, payer);
-        const auto* const sets = is_reduced ? &reduction_.apply_to(erased) : nullptr;
-        result<Model> found =
-            search_(system_, erased, property_, is_reduced ? std::span<const constraint>() : constraints_);
+        const owned<space> erased = system_.make_space(payer);
+        if (is_reduced) reduction_.apply_to(*erased);
+        any_result found =
+            search_(system_, *erased, property_, is_reduced ? std::span<const constraint>() : constraints_);
         found.stats.reduced = is_reduced && reduction_.record.has_dropped;
-        if (is_reduced && most <= trial && sets->dropped > 0)
+        if (const selector* sets = erased->selects.get(); is_reduced && most <= trial && sets->dropped > 0)
             share_dropped_ = static_cast<double>(sets->dropped) / static_cast<double>(sets->alternatives);
         was_capped_ = most != unlimited && !found.stats.complete;
         peak_ = std::max(peak_, found.stats.memory);
@@ -183,13 +75,13 @@ private:
         return found;
     }
 
-    SEMPER_COLD result<Model> reduce() {
+    SEMPER_COLD any_result reduce() {
         try {
             return reduce_if_it_pays();
         } catch (const model_error&) {
             if (!was_reduced_ || !reduction_.record.has_dropped) throw;
             // The plain search throws the error with the shortest way there, unless it meets a violation first.
-            if (result<Model> plain = attempt(false, for_shortest); is_settled(plain)) return plain;
+            if (any_result plain = attempt(false, for_shortest); is_settled(plain)) return plain;
             throw;
         }
     }
@@ -200,12 +92,12 @@ private:
                (found.stats.states < most && (limits_.bitstate != 0 || is_interrupted()));
     }
 
-    SEMPER_COLD result<Model> reduce_if_it_pays() {
-        if (result<Model> first = attempt(true, glance); is_over(first, glance)) return confirm(std::move(first));
+    SEMPER_COLD any_result reduce_if_it_pays() {
+        if (any_result first = attempt(true, glance); is_over(first, glance)) return confirm(std::move(first));
         if (limits_.partial_order == true || share_dropped_ > 0.75) pays_ = hold_trial();
         if (pays_ == true) return confirm(attempt(true, unlimited));
 
-        result<Model> plain = attempt(false, unlimited, {pays_.has_value() ? unlimited : patience, &keeps_plain, this});
+        any_result plain = attempt(false, unlimited, {pays_.has_value() ? unlimited : patience, &keeps_plain, this});
         if (pays_ == true) return confirm(attempt(true, unlimited));
         if (is_interrupted()) return plain;
         // The budget looks only now and then, and the result must not depend on when.
@@ -213,7 +105,7 @@ private:
         if (!pays_.has_value() && (plain.stats.states >= patience || is_stuck)) pays_ = hold_trial();
         const bool has_hope = is_stuck && share_dropped_ > 0 && !reduction_.can_only_prove;
         if (pays_ != true && !has_hope) return plain;
-        result<Model> found = attempt(true, unlimited);
+        any_result found = attempt(true, unlimited);
         if (is_settled(found)) return confirm(std::move(found));
         return is_settled(plain) ? std::move(plain) : std::move(found);
     }
@@ -234,7 +126,7 @@ private:
     /// or get deeper than the plain search does with several times the states. That search also finds an answer that
     /// is near, which the reduced one may put off behind a long stretch of independent steps.
     SEMPER_COLD bool hold_trial() {
-        const result<Model> tried = attempt(true, trial);
+        const any_result tried = attempt(true, trial);
         if (reduction_.can_only_prove && is_settled(tried) && !tried) {
             reduction_.obstacle = needs_fairness;
             return false;
@@ -242,13 +134,13 @@ private:
         if (is_over(tried, trial)) return true;
         const bool is_sure = limits_.partial_order == true || share_dropped_ > 0.9;
         if (!is_sure && share_dropped_ <= 0.2) return false;
-        const result<Model> plain = attempt(false, 4 * trial);
+        const any_result plain = attempt(false, 4 * trial);
         return !plain.trace && (is_sure || (!is_settled(plain) && plain.stats.depth < tried.stats.depth));
     }
 
     /// A search of the whole reduced space leaves no doubt. Any other has seen what lay on its own way: a longer
     /// trace perhaps, or another part of the model to warn of.
-    SEMPER_COLD result<Model> confirm(result<Model> found) {
+    SEMPER_COLD any_result confirm(any_result found) {
         if (reduction_.can_only_prove && !found) {
             reduction_.obstacle = needs_fairness;
             return attempt(false, unlimited);
@@ -258,13 +150,13 @@ private:
         for (const warning& each : found.warnings) has_idle_trigger |= each.kind == warning::unfired_trigger;
         const bool is_plain = !found.stats.reduced && constraints_.empty() && !was_capped_;
         if (is_plain || (is_whole && !has_idle_trigger)) return found;
-        const bool is_finite = found.trace && !found.trace->loop;
+        const bool is_finite = found.trace && !found.trace->is_lasso;
         // Whoever asks for the reduction knows that the whole model is too large to wait for.
         std::size_t most =
             is_finite && reduction_.is_finite && limits_.partial_order != true ? for_shortest : for_others;
         // An answer may lie nearer by the plain search's order, which takes less time for as many states.
         if (!is_settled(found) && limits_.bitstate == 0) most = std::max(most, found.stats.states);
-        result<Model> plain = attempt(false, most);
+        any_result plain = attempt(false, most);
         if (!is_settled(plain)) {
             if (is_finite && found.stats.reduced)
                 found.notes.push_back("Partial-order reduction found this trace, and there may be a shorter one: "
@@ -276,13 +168,13 @@ private:
         return found;
     }
 
-    const Model& system_;
+    const composed_model& system_;
     const node_ptr& property_;
     std::span<const constraint> constraints_;
     const options& limits_;
-    search search_;
+    composed_search search_;
     budget whole_;  // keeps the time
-    reduction<Model> reduction_;
+    reduction reduction_;
     std::size_t peak_ = 0;
     statistics furthest_;       // of the attempts that reached a limit
     std::optional<bool> pays_;  // once the trial is held
@@ -290,5 +182,12 @@ private:
     bool was_reduced_ = false;  // the last attempt
     bool was_capped_ = false;   // whether a limit of ours may have narrowed it
 };
+
+SEMPER_ENTRY(COLD)
+any_result check_composed(const composed_model& system, const node_ptr& property,
+                          std::span<const constraint> constraints, const options& limits, composed_search how) {
+    validate(*property);
+    return reduced_check(system, property, constraints, limits, how).run();
+}
 
 }  // namespace semper::detail

@@ -12,10 +12,9 @@
 
 namespace semper::detail {
 
-template <class Node = node>
 class reducibility {
 public:
-    SEMPER_COLD explicit reducibility(const Node& property) {
+    SEMPER_COLD explicit reducibility(const node& property) {
         if (is_path_formula(property)) on_all_runs(property, true);
         else at_start(property, true);
     }
@@ -36,14 +35,14 @@ private:
     static unsigned either(unsigned a, unsigned b) { return negated(both(negated(a), negated(b))); }
 
     /// Each initial state keeps its runs, so any Boolean mix of quantified formulas keeps its value there.
-    SEMPER_COLD void at_start(const Node& f, bool is_claimed) {
+    SEMPER_COLD void at_start(const node& f, bool is_claimed) {
         if (is_condition(f)) return;
         if (!is_claimed || f.what == op::some_path) is_universal = false;
         if (!is_boolean(f.what)) return on_all_runs(f, f.what != op::some_path);
         for (const node_ptr& each : f.operands) at_start(*each, is_claimed && is_chain(f.what));
     }
 
-    SEMPER_COLD void on_all_runs(const Node& f, bool positive) {
+    SEMPER_COLD void on_all_runs(const node& f, bool positive) {
         if ((visit(f, positive, true) & same) != same) refuse_actions();
     }
 
@@ -51,7 +50,7 @@ private:
     void refuse(const char* why) { obstacle = obstacle != nullptr ? obstacle : why; }
 
     /// `f`, or its negation, is claimed of all runs. With `is_linear`, an `A` here could be dropped.
-    SEMPER_COLD unsigned visit(const Node& f, bool positive, bool is_linear) {
+    SEMPER_COLD unsigned visit(const node& f, bool positive, bool is_linear) {
         if (f.what == op::atom && f.has_successor_atom) refuse("the property asks what is enabled");
         // A step that is taken early may make a run reach its deadlock sooner, but never later.
         if (f.what == op::deadlock && positive) refuse("the property counts on a deadlock");
@@ -73,7 +72,7 @@ private:
         return same;
     }
 
-    SEMPER_COLD unsigned boolean(const Node& f, bool positive, bool is_linear) {
+    SEMPER_COLD unsigned boolean(const node& f, bool positive, bool is_linear) {
         if (f.what == op::equivalence) {
             if (mentions_deadlock(f)) refuse("the property counts on a deadlock");
             if (f.has_path_operator) is_finite = false;

@@ -4,6 +4,7 @@
 #include <semper/check/check.hpp>
 #include <semper/check/job.hpp>
 #include <semper/check/recording.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/errors.hpp>
 #include <semper/search/model_space.hpp>
 #include <semper/search/route.hpp>
@@ -16,7 +17,7 @@ namespace semper {
 namespace detail {
 
 /// Reads what `recording::code` writes.
-SEMPER_COLD inline route read_route(std::string_view code, budget& payer) {
+SEMPER_ENTRY(COLD) route read_route(std::string_view code, budget& payer) {
     constexpr u32 most_steps = 1'000'000'000;
     route way(payer);
     way.is_literal = true;

@@ -3,6 +3,7 @@
 
 #include <semper/check/result.hpp>
 #include <semper/check/trace_text.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/schema_of.hpp>
 #include <semper/core/text.hpp>
 #include <semper/logic/printer.hpp>
@@ -81,7 +82,7 @@ SEMPER_COLD inline std::string time_text(double seconds) {
                                : concat({with_commas(micros / 1'000'000), " s"});
 }
 
-SEMPER_COLD inline std::string summary(const statistics& stats) {
+SEMPER_ENTRY(COLD) std::string summary(const statistics& stats) {
     std::string out = concat({counted(stats.states, "state"), stats.reduced ? " after partial-order reduction, " : ", ",
                               counted(stats.transitions, "transition"), ", "});
     if (stats.deadlocks > 0) append(out, {counted(stats.deadlocks, "deadlock"), ", "});
@@ -91,7 +92,7 @@ SEMPER_COLD inline std::string summary(const statistics& stats) {
 }
 
 /// `run` and `code` are the trace's, or null.
-SEMPER_COLD inline std::string report_text(const outcome& found, const trace_view* run, const std::string* code) {
+SEMPER_ENTRY(COLD) std::string report_text(const outcome& found, const trace_view* run, const std::string* code) {
     const auto& notes = found.for_report;
     std::string out = concat({name_of(found.verdict), ": ", notes.property ? to_text(*notes.property) : ""});
     if (notes.constraints > 0) append(out, {", under ", counted(notes.constraints, "fairness constraint")});

@@ -10,6 +10,7 @@
 #include <semper/check/run_search.hpp>
 #include <semper/check/temporal_plan.hpp>
 #include <semper/check/vacuity.hpp>
+#include <semper/core/engine.hpp>
 
 #include <span>
 #include <stdexcept>
@@ -179,7 +180,7 @@ private:
 };
 
 /// The property is in `work.out`.
-SEMPER_SHARED inline void check_any_property(job& work, std::span<const constraint> constraints) {
+SEMPER_ENTRY(SHARED) void check_any_property(job& work, std::span<const constraint> constraints) {
     validate(*work.out.for_report.property);
     node_ptr searched;
     work.conduct([&] {

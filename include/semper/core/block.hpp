@@ -5,6 +5,7 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/budget.hpp>
+#include <semper/core/engine.hpp>
 
 #include <sys/mman.h>
 
@@ -37,7 +38,7 @@ public:
     [[nodiscard]] budget& payer() const { return *payer_; }
 
     /// Grows to at least `bytes`, and keeps the contents. If it throws, nothing has changed.
-    SEMPER_SHARED void grow(std::size_t bytes) {
+    SEMPER_ENTRY(SHARED) void grow(std::size_t bytes) {
         if (is_mapped(bytes)) bytes = (bytes + huge_page - 1) / huge_page * huge_page;
         payer_->charge(bytes - size_);
         void* grown = is_mapped(bytes) ? map(bytes) : std::realloc(data_, bytes);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/options.hpp>
 #include <semper/core/progress.hpp>
 #include <semper/core/system.hpp>
@@ -152,7 +153,7 @@ private:
         budget& whole_;
     };
 
-    SEMPER_COLD void poll() {
+    SEMPER_ENTRY(COLD) void poll() {
         const auto before = stats.time;
         const auto now = measured().time;
         // Steps of a user's model take nanoseconds or seconds: aim at a look each millisecond.

@@ -4,6 +4,7 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/block.hpp>
+#include <semper/core/engine.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -13,7 +14,7 @@
 
 namespace semper::detail {
 
-SEMPER_SHARED inline void grow_for(block& memory, std::size_t bytes) {
+SEMPER_ENTRY(SHARED) void grow_for(block& memory, std::size_t bytes) {
     const std::size_t now = memory.size();
     memory.grow(std::max({bytes, std::size_t{256}, now < 4 * block::huge_page ? 2 * now : now + now / 8}));
 }

@@ -25,3 +25,13 @@
 #define SEMPER_ENTRY(KIND) SEMPER_##KIND inline
 #define SEMPER_ENTRY_INSTANCE(...) static_assert(true)
 #endif
+
+namespace semper::detail {
+
+#if defined(SEMPER_COMPILED) || defined(SEMPER_IMPLEMENT)
+constexpr bool has_compiled_engine = true;
+#else
+constexpr bool has_compiled_engine = false;
+#endif
+
+}  // namespace semper::detail

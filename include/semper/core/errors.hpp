@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/text.hpp>
 
 #include <cstddef>
@@ -37,13 +38,13 @@ public:
 
 namespace detail {
 
-[[noreturn]] SEMPER_COLD inline void refuse_argument(std::initializer_list<piece> cause) {
+[[noreturn]] SEMPER_ENTRY(COLD) void refuse_argument(std::initializer_list<piece> cause) {
     std::string message = "semper: ";
     append(message, cause);
     throw std::invalid_argument(message);
 }
 
-[[noreturn]] SEMPER_COLD inline void refuse_model(std::initializer_list<piece> cause) {
+[[noreturn]] SEMPER_ENTRY(COLD) void refuse_model(std::initializer_list<piece> cause) {
     std::string message = "semper: ";
     append(message, cause);
     throw model_error(message);

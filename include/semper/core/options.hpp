@@ -33,7 +33,7 @@ class expander;
 using crew_maker = crew* (*)(expander&);
 
 template <class Unused>
-class thread_crew;
+crew* make_crew(expander& leader);
 
 /// An `int` that brings the code for threads with it, so that a program which never asks for them does not compile it.
 class thread_count {
@@ -44,7 +44,7 @@ public:
         : count_(std::cmp_less(+count, 1)         ? 0
                  : std::cmp_less(+count, 1 << 16) ? static_cast<int>(count)
                                                   : 1 << 16),
-          helpers_(count_ > 1 ? &thread_crew<Void>::make : nullptr) {}
+          helpers_(count_ > 1 ? &make_crew<Void> : nullptr) {}
 
     constexpr operator int() const { return count_; }
     [[nodiscard]] constexpr crew_maker helpers() const { return helpers_; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/schema.hpp>
 #include <semper/core/text.hpp>
 #include <semper/core/value_printer.hpp>
@@ -11,14 +12,14 @@
 namespace semper::detail {
 
 /// `{small: 3, big: 0}`, on one line.
-SEMPER_COLD inline std::string to_text(value_ref value) {
+SEMPER_ENTRY(COLD) std::string to_text(value_ref value) {
     std::string out;
     value_printer(out).print(value);
     return out;
 }
 
 /// The same, but a string is whole and has no quotes.
-SEMPER_COLD inline std::string symbol_text(value_ref value) {
+SEMPER_ENTRY(COLD) std::string symbol_text(value_ref value) {
     std::string text;
     return value.type->append_text(value.address, text) ? text : to_text(value);
 }
@@ -61,7 +62,7 @@ SEMPER_COLD inline void append_changes(value_ref before, value_ref after, const 
 }
 
 /// `big = 5, workers[0].at = crit`, or nothing if nothing changed. A value with no named fields is given whole.
-SEMPER_COLD inline std::string changes(value_ref before, value_ref after) {
+SEMPER_ENTRY(COLD) std::string changes(value_ref before, value_ref after) {
     std::string out;
     if (looks_different(before, after)) append_changes(before, after, {}, 0, out);
     if (out.size() > value_printer::max_length) out += ", ...";

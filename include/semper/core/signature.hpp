@@ -3,6 +3,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/identity.hpp>
 #include <semper/core/scanning.hpp>
 #include <semper/core/schema.hpp>
@@ -86,7 +87,7 @@ public:
 };
 
 /// A value with a name reads "scope::name", and one without "(type)3".
-SEMPER_COLD inline std::vector<enumerator> read_enumerators(std::string_view signature, wide_integer value) {
+SEMPER_ENTRY(COLD) std::vector<enumerator> read_enumerators(std::string_view signature, wide_integer value) {
     constexpr std::string_view mark = "enumerator_mark<";
     std::vector<enumerator> found;
     for (std::size_t start = signature.find(mark);; ++value) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/schema.hpp>
 #include <semper/core/signature.hpp>
 
@@ -39,7 +40,7 @@ public:
     constexpr explicit static_schema(const schema_facts& facts)
         : schema(facts.kind, facts.width, facts.is_signed), facts_(facts) {}
 
-    [[nodiscard]] SEMPER_COLD std::string name() const override {
+    [[nodiscard]] SEMPER_ENTRY(COLD) std::string name() const override {
         const std::string_view name = unqualified_name(facts_.signature);
         return std::string(name.starts_with("basic_string<char") && kind() == value_kind::text ? "string" : name);
     }
@@ -67,7 +68,7 @@ public:
                                                         ? facts_.part(address, index)
                                                         : static_cast<const char*>(address) + index * facts_.stride};
     }
-    SEMPER_COLD void append_parts(const void* address, std::vector<value_ref>& out) const override {
+    SEMPER_ENTRY(COLD) void append_parts(const void* address, std::vector<value_ref>& out) const override {
         if (facts_.append_addresses == nullptr) {
             schema::append_parts(address, out);
             return;

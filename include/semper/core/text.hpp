@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 
 #include <concepts>
 #include <cstdio>
@@ -39,11 +40,11 @@ private:
     bool signed_ = false;
 };
 
-SEMPER_COLD inline void append(std::string& out, std::initializer_list<piece> pieces) {
+SEMPER_ENTRY(COLD) void append(std::string& out, std::initializer_list<piece> pieces) {
     for (const piece& each : pieces) each.append_to(out);
 }
 
-SEMPER_COLD inline std::string concat(std::initializer_list<piece> pieces) {
+SEMPER_ENTRY(COLD) std::string concat(std::initializer_list<piece> pieces) {
     std::string out;
     append(out, pieces);
     return out;
@@ -56,14 +57,14 @@ SEMPER_INLINE u64 hash_of_text(std::string_view text) {
 }
 
 /// 1234567 as "1,234,567".
-SEMPER_COLD inline std::string with_commas(u64 number) {
+SEMPER_ENTRY(COLD) std::string with_commas(u64 number) {
     std::string digits = concat({number});
     for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
     return digits;
 }
 
 /// "1 state", "2,000 states".
-SEMPER_COLD inline std::string counted(u64 number, std::string_view noun) {
+SEMPER_ENTRY(COLD) std::string counted(u64 number, std::string_view noun) {
     return concat({with_commas(number), " ", noun, number == 1 ? "" : "s"});
 }
 

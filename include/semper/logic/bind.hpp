@@ -3,6 +3,7 @@
 #pragma once
 
 #include <semper/core/description.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/schema.hpp>
 #include <semper/core/schema_of.hpp>
 #include <semper/logic/name_table.hpp>
@@ -51,7 +52,7 @@ class binder {
 public:
     explicit binder(model_schemas model) : model_(std::move(model)) {}
 
-    SEMPER_COLD node_ptr resolve(const node_ptr& formula) {
+    SEMPER_ENTRY(COLD) node_ptr resolve(const node_ptr& formula) {
         if (!formula->has_deferred) return formula;
         const u32 number = seen_.add_address(formula.get());
         if (number == resolved_.size()) {

@@ -1,6 +1,7 @@
 // Looks for a word among the names in a type, and where it is not there, for the name that was probably meant.
 #pragma once
 
+#include <semper/core/engine.hpp>
 #include <semper/core/schema.hpp>
 #include <semper/core/text.hpp>
 
@@ -156,7 +157,7 @@ private:
 };
 
 /// The end of a message about a word that is not among `names`.
-SEMPER_COLD inline std::string nearest_among(const std::vector<std::string>& names, std::string_view word) {
+SEMPER_ENTRY(COLD) std::string nearest_among(const std::vector<std::string>& names, std::string_view word) {
     name_search search(word);
     search.start_suggesting();
     search.place_in(names);

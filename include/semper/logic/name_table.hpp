@@ -3,6 +3,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/text.hpp>
 
 #include <algorithm>
@@ -22,12 +23,12 @@ public:
     }
 
     /// The number of `name`, or `none`.
-    [[nodiscard]] SEMPER_SHARED u32 find(std::string_view name) const {
+    [[nodiscard]] SEMPER_ENTRY(SHARED) u32 find(std::string_view name) const {
         return size_ == 0 ? none : static_cast<u32>(slots_[slot_of(name)] - 1);
     }
 
     /// The number of `name`, which is `size()` as it was before the call if the name is new.
-    SEMPER_SHARED u32 add(std::string_view name) {
+    SEMPER_ENTRY(SHARED) u32 add(std::string_view name) {
         if (size_ == ends_.size()) grow();
         u64& slot = slots_[slot_of(name)];
         if (slot == 0) {

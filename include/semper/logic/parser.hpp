@@ -2,6 +2,7 @@
 // recursion. Where other tools disagree about an order of operators, it asks for brackets.
 #pragma once
 
+#include <semper/core/engine.hpp>
 #include <semper/logic/atom_reader.hpp>
 #include <semper/logic/syntax.hpp>
 #include <semper/logic/tokens.hpp>
@@ -234,7 +235,7 @@ private:
     std::vector<node_ptr> operands_;
 };
 
-SEMPER_COLD inline node_ptr parse_tree(std::string_view text, const vocabulary& words) {
+SEMPER_ENTRY(COLD) node_ptr parse_tree(std::string_view text, const vocabulary& words) {
     return formula_parser(text, words).parse();
 }
 

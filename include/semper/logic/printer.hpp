@@ -2,6 +2,7 @@
 // the familiar ones: `!` binds tightly, and a comparison more tightly than `&&`.
 #pragma once
 
+#include <semper/core/engine.hpp>
 #include <semper/core/text.hpp>
 #include <semper/logic/name_table.hpp>
 #include <semper/logic/syntax.hpp>
@@ -96,7 +97,7 @@ private:
 };
 
 /// The text of `part`, with unnamed predicates numbered as they are in the text of `whole`.
-SEMPER_COLD inline std::string to_text(const node& part, const node& whole) {
+SEMPER_ENTRY(COLD) std::string to_text(const node& part, const node& whole) {
     formula_printer printer;
     if (&part != &whole) printer.print(whole);
     printer.out.clear();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/errors.hpp>
 #include <semper/core/text.hpp>
 
@@ -147,7 +148,7 @@ inline bool is_until(op what) { return (what >= op::until && what <= op::release
 inline bool is_about_now(const node& f) { return !f.has_path_operator && !f.has_branching && !f.has_initially; }
 
 /// A node with exactly these operands, and the flags that follow from them.
-SEMPER_SHARED inline std::shared_ptr<node> new_node(op what, std::vector<node_ptr>&& operands, bool is_ctl = false) {
+SEMPER_ENTRY(SHARED) std::shared_ptr<node> new_node(op what, std::vector<node_ptr>&& operands, bool is_ctl = false) {
     auto made = std::make_shared<node>();
     node& n = *made;
     n.what = what;
@@ -173,12 +174,12 @@ SEMPER_SHARED inline std::shared_ptr<node> new_node(op what, std::vector<node_pt
     return made;
 }
 
-SEMPER_SHARED inline void push(std::vector<node_ptr>& list, node_ptr last) { list.push_back(std::move(last)); }
+SEMPER_ENTRY(SHARED) void push(std::vector<node_ptr>& list, node_ptr last) { list.push_back(std::move(last)); }
 
 /// `top`, `bottom` or `deadlock`.
-SEMPER_SHARED inline node_ptr make_node(op what) { return new_node(what, {}); }
+SEMPER_ENTRY(SHARED) node_ptr make_node(op what) { return new_node(what, {}); }
 
-SEMPER_SHARED inline node_ptr make_node(std::shared_ptr<const atom> test) {
+SEMPER_ENTRY(SHARED) node_ptr make_node(std::shared_ptr<const atom> test) {
     auto made = new_node(op::atom, {});
     made->has_action = test->about == atom::kind::action;
     made->has_successor_atom = test->about == atom::kind::enabled;
@@ -186,7 +187,7 @@ SEMPER_SHARED inline node_ptr make_node(std::shared_ptr<const atom> test) {
     return made;
 }
 
-SEMPER_SHARED inline node_ptr make_node(op what, node_ptr operand, bool is_ctl = false) {
+SEMPER_ENTRY(SHARED) node_ptr make_node(op what, node_ptr operand, bool is_ctl = false) {
     std::vector<node_ptr> operands;
     push(operands, std::move(operand));
     return new_node(what, std::move(operands), is_ctl);
@@ -203,7 +204,7 @@ SEMPER_SHARED inline void extend_chain(op what, std::vector<node_ptr>& operands,
 }
 
 /// The conjunction or disjunction of any number of operands.
-SEMPER_SHARED inline node_ptr make_chain(op what, std::vector<node_ptr>&& operands) {
+SEMPER_ENTRY(SHARED) node_ptr make_chain(op what, std::vector<node_ptr>&& operands) {
     if (operands.empty()) return make_node(what == op::conjunction ? op::top : op::bottom);
     if (operands.size() == 1) return operands[0];
     return new_node(what, std::move(operands));
@@ -233,7 +234,7 @@ SEMPER_COLD inline void group_pair(op what, std::vector<node_ptr>& operands) {
 }
 
 /// Takes constant time, also where it extends a chain.
-SEMPER_SHARED inline node_ptr make_node(op what, node_ptr left, node_ptr right) {
+SEMPER_ENTRY(SHARED) node_ptr make_node(op what, node_ptr left, node_ptr right) {
     std::vector<node_ptr> operands;
     if (is_chain(what)) {
         extend_chain(what, operands, std::move(left));
@@ -253,7 +254,7 @@ inline const char* broken_limit(const node& formula) {
     return nullptr;
 }
 
-SEMPER_SHARED inline node_ptr within_limits(node_ptr formula) {
+SEMPER_ENTRY(SHARED) node_ptr within_limits(node_ptr formula) {
     if (const char* cause = broken_limit(*formula)) refuse_argument({cause});
     return formula;
 }

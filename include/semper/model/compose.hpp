@@ -89,7 +89,8 @@ class graph_system {
     using u8 = detail::u8;
     static constexpr detail::graph_features has =
         detail::features_among(detail::parts_of<variables, detail::natural_form<variables>>{});
-    using description = detail::graph_description<has>;
+    // Features are left out only to save compiling them.
+    static constexpr detail::graph_features described = detail::has_compiled_engine ? detail::graph_features{} : has;
 
 public:
     /// Its member `shared` has the shared variables.
@@ -99,14 +100,13 @@ public:
 
     template <class... Component>
     SEMPER_COLD explicit graph_system(variables shared, const Component&... components) : shared_(std::move(shared)) {
-        auto* const made = new description;
-        description_ = std::shared_ptr<const detail::description>(static_cast<const detail::description*>(made));
+        detail::component_graphs all[sizeof...(Component)];
         starts_.resize(1);
-        add_components<0>(*made, components...);
-        if (made->components.size() == 1) made->name = made->components[0];
-        if constexpr (std::is_void_v<Shared>) made->link({});
-        else made->link(detail::ref_to(shared_.all()[0]));
-        wires_ = &made->wires;
+        add_components<0>(all, components...);
+        detail::value_ref first{};
+        if constexpr (!std::is_void_v<Shared>) first = detail::ref_to(shared_.all()[0]);
+        description_ = detail::describe_graphs<described>(all, first);
+        wires_ = static_cast<const detail::wiring*>(description_->graph_wiring());
     }
 
     /// The shared variable, or element of one, starts with any of `values`.
@@ -219,16 +219,17 @@ private:
     }
 
     template <std::size_t Index, class Component, class... Rest>
-    SEMPER_COLD void add_components(description& to, const Component& component, const Rest&... rest) {
+    SEMPER_COLD void add_components(detail::component_graphs* to, const Component& component, const Rest&... rest) {
         using traits = detail::component_traits<Component>;
         using process = typename traits::process;
         using storage = typename traits::storage;
-        std::vector<const detail::graph_table*> graphs(traits::count(component));
+        auto& [graphs, layout] = to[Index];
+        graphs.resize(traits::count(component));
         for (std::size_t i = 0; i < graphs.size(); ++i) graphs[i] = &traits::at(component, i)->table();
 
         const state& sample = detail::specimen<state>.value;
-        detail::component_layout layout{detail::distance_between(&sample, &list_at<Index>(sample.processes)),
-                                        sizeof(process), !detail::is_program_graph<Component>};
+        layout = {detail::distance_between(&sample, &list_at<Index>(sample.processes)), sizeof(process),
+                  !detail::is_program_graph<Component>};
         layout.mark = &detail::process_mark<process>;
         if constexpr (requires(process one) { one.locals; }) {
             const process& one = detail::specimen<process>.value;
@@ -240,7 +241,6 @@ private:
             layout.first = [](const void* all) -> const void* { return static_cast<const storage*>(all)->data(); };
             for (state& each : starts_) list_at<Index>(each.processes).resize(graphs.size());
         }
-        to.add_component(graphs, layout);
         for (std::size_t i = 0; i < graphs.size(); ++i) add_starts<Index>(*traits::at(component, i), i);
         if constexpr (sizeof...(Rest) > 0) add_components<Index + 1>(to, rest...);
     }

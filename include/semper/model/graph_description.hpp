@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/core/description.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/runtime_schema.hpp>
 #include <semper/logic/printer.hpp>
 #include <semper/model/linker.hpp>
@@ -97,7 +98,6 @@ public:
 
     Wiring wires;
 
-    /// Adds one graph, or copies of one, or graphs that were made for each index.
     SEMPER_COLD void add_component(std::span<const graph_table* const> graphs, const component_layout& layout) {
         const std::string& called = graphs[0]->name;
         claim(called, "two components are named ");
@@ -124,7 +124,7 @@ public:
                        layout.offset);
     }
 
-    /// Follows the components. `shared` is the first value of the shared variables, if there are any.
+    /// Follows the components.
     SEMPER_COLD void link(value_ref shared) {
         for (std::size_t i = 0; shared.type != nullptr && i < shared.type->child_count(); ++i) {
             claim(shared.type->child_name(i), "a component and a shared variable are both named ");
@@ -299,5 +299,24 @@ private:
     name_table taken_;
     std::size_t edges_ = 0;
 };
+
+/// One graph, or copies of one, or graphs that were made for each index.
+struct component_graphs {
+    std::vector<const graph_table*> graphs;
+    component_layout layout;
+};
+
+/// `shared` is the first value of the shared variables, if there are any.
+template <graph_features Has>
+SEMPER_COLD std::shared_ptr<const description> describe_graphs(std::span<const component_graphs> all,
+                                                               value_ref shared) {
+    auto* const made = new graph_description<Has>;
+    std::shared_ptr<const description> owner(static_cast<const description*>(made));
+    for (const component_graphs& each : all) made->add_component(each.graphs, each.layout);
+    if (made->components.size() == 1) made->name = made->components[0];
+    made->link(shared);
+    return owner;
+}
+SEMPER_ENTRY_INSTANCE(describe_graphs<graph_features{}>);
 
 }  // namespace semper::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/logic/atoms.hpp>
 #include <semper/model/shared_part.hpp>
 
@@ -13,7 +14,7 @@ namespace semper::detail {
 
 inline constexpr std::size_t max_initial_states = std::size_t{1} << 22;
 
-SEMPER_COLD inline void limit_initial_states(std::size_t count) {
+SEMPER_ENTRY(COLD) void limit_initial_states(std::size_t count) {
     if (count > max_initial_states)
         refuse_model({"there are more than ", with_commas(max_initial_states),
                       " initial values; narrow a domain, or choose the values on a first edge"});

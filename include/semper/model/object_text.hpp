@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/print.hpp>
 #include <semper/core/schema.hpp>
 #include <semper/core/text.hpp>
@@ -46,7 +47,7 @@ SEMPER_COLD inline std::string cpp_enumerator(value_ref value) {
 
 /// `item::apple`, `line{item::pear, 2}`. Types are named without their scopes, and a class that we cannot see into
 /// prints as it does elsewhere.
-SEMPER_COLD inline std::string cpp_literal(value_ref value, int depth = 0) {
+SEMPER_ENTRY(COLD) std::string cpp_literal(value_ref value, int depth = 0) {
     const schema& type = *value.type;
     const value_kind kind = type.kind();
     if (kind == value_kind::enumeration) return cpp_enumerator(value);
@@ -67,7 +68,7 @@ SEMPER_COLD inline std::string cpp_literal(value_ref value, int depth = 0) {
 }
 
 /// `order.add(item::apple);` for an object of type `Order`.
-SEMPER_COLD inline std::string cpp_statement(const schema& object, bool is_pointer, const invocation& call) {
+SEMPER_ENTRY(COLD) std::string cpp_statement(const schema& object, bool is_pointer, const invocation& call) {
     std::string out = is_word(object.name()) ? object.name() : "object";
     if (out[0] >= 'A' && out[0] <= 'Z') out[0] = static_cast<char>(out[0] - 'A' + 'a');
     append(out, {is_pointer ? "->" : ".", call.name, "("});

@@ -7,6 +7,7 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/interner.hpp>
 #include <semper/model/linker.hpp>
 #include <semper/search/edge_uses.hpp>
@@ -266,5 +267,14 @@ private:
     buffer<u64> enabled_in_;  // by edge: the last visit in which it was
     u64 visit_ = 0;
 };
+
+/// Null if the plan would be too large.
+template <class Rules = graph_rules<>>
+SEMPER_COLD owned<reduction_plan> plan_graphs(const wiring& wires, value_ref initial, const visibility& seen,
+                                              budget& payer) {
+    if (!Rules::plan::can_plan(wires)) return {};
+    return owned<reduction_plan>(new plan_of_rules<Rules>(wires, initial, seen, payer));
+}
+SEMPER_ENTRY_INSTANCE(plan_graphs<>);
 
 }  // namespace semper::detail

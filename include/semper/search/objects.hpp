@@ -3,6 +3,7 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/budget.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/image_layout.hpp>
 #include <semper/search/image_batch.hpp>
 
@@ -63,7 +64,7 @@ public:
 
     /// Grows to `count` with copies of `value`, which lies elsewhere. With no `value`, for flat types only,
     /// the new objects are not initialised.
-    SEMPER_SHARED void fill(std::size_t count, const void* value) {
+    SEMPER_ENTRY(SHARED) void fill(std::size_t count, const void* value) {
         if (count > capacity_) reserve(std::max({count, 2 * capacity_, 256 / stride_}));
         if (value == nullptr) size_ = capacity_;
         for (; size_ < count; ++size_) copy((*this)[size_], value);

@@ -4,6 +4,7 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/model/footprints.hpp>
 #include <semper/model/outline.hpp>
 #include <semper/search/gauge.hpp>
@@ -14,16 +15,18 @@
 
 namespace semper::detail {
 
+/// A product with its types erased.
+struct any_product {
+    const outline& about;
+    const void* address;
+    void (*tie)(const void* address, const void* state, leaf_range* out);  ///< Its `tie_leaves`.
+};
+
 /// All that is known before the search, which its threads share.
 template <class Outline = outline>
 struct product_plan {
-    template <class Product>
-    SEMPER_COLD product_plan(const Product& system, value_ref initial, const visibility& watched, budget& payer)
-        : about(*system.describe()), seen(watched), progress(payer), watched_processes(payer), product(&system),
-          tie([](const void* whole, const void* state, leaf_range* out) {
-              static_cast<const Product*>(whole)->tie_leaves(*static_cast<const typename Product::state*>(state), 0,
-                                                             false, out);
-          }) {
+    SEMPER_COLD product_plan(const any_product& system, value_ref initial, const visibility& watched, budget& payer)
+        : about(system.about), seen(watched), progress(payer), watched_processes(payer), product(system) {
         for (u32 leaf = 0; leaf < units(); ++leaf)
             progress.add({&about.leaves[leaf].own->state(), about.leaf_state(initial.address, leaf)});
         for (u32 read = 0; read < seen.locals.size(); ++read) {
@@ -38,8 +41,7 @@ struct product_plan {
     const visibility& seen;
     gauges progress;
     buffer<u32> watched_processes;  ///< Of program graphs among the leaves: those whose locals a predicate reads.
-    const void* product;
-    void (*tie)(const void* product, const void* state, leaf_range* out);
+    any_product product;
 
     [[nodiscard]] u32 units() const { return static_cast<u32>(about.leaves.size()); }
 };
@@ -54,7 +56,7 @@ public:
     void look(const choice_point& at, u32* owners) {
         ties_.clear();
         ties_.resize(plan_.units(), {});
-        plan_.tie(plan_.product, at.state, ties_.data());
+        plan_.product.tie(plan_.product.address, at.state, ties_.data());
         // Transitions come part by part, so the owner of one is seldom far from that of the last.
         for (u32 i = 0, leaf = 0; i < at.count; owners[i++] = leaf)
             while (plan_.about.leaf_action(at.action(i), leaf) == nullptr) leaf = (leaf + 1) % plan_.units();
@@ -83,5 +85,12 @@ private:
     const plan& plan_;
     buffer<leaf_range> ties_;  // by leaf
 };
+
+template <class Rules = product_rules<>>
+SEMPER_COLD owned<reduction_plan> plan_product(const any_product& system, value_ref initial, const visibility& seen,
+                                               budget& payer) {
+    return owned<reduction_plan>(new plan_of_rules<Rules>(system, initial, seen, payer));
+}
+SEMPER_ENTRY_INSTANCE(plan_product<>);
 
 }  // namespace semper::detail

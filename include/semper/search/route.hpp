@@ -3,6 +3,7 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/model.hpp>
 #include <semper/core/text.hpp>
 #include <semper/search/image_batch.hpp>
@@ -67,7 +68,7 @@ SEMPER_COLD inline bool is_failed_assertion() {
 }
 
 /// Says what the exception in flight is, as a fault's cause. Throws on what is not the model's fault.
-SEMPER_COLD inline std::string current_cause(const budget& payer) {
+SEMPER_ENTRY(COLD) std::string current_cause(const budget& payer) {
     if (payer.is_reporting()) throw;
     try {
         throw;

@@ -5,6 +5,7 @@
 #include <semper/core/base.hpp>
 #include <semper/core/budget.hpp>
 #include <semper/core/description.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/interner.hpp>
 #include <semper/core/model.hpp>
 #include <semper/core/owned.hpp>
@@ -58,7 +59,7 @@ struct bench {
     }
 
     /// Room for one more successor.
-    SEMPER_SHARED void make_room(const void* state, const void* action) {
+    SEMPER_ENTRY(SHARED) void make_room(const void* state, const void* action) {
         if (found_count >= none / 2) throw limit_reached{limit::numbers};
         const std::size_t count = found_count + 1 + found_count / 2;
         found.make_room(count, state);
@@ -94,6 +95,9 @@ public:
     selector(const selector&) = delete;
     selector& operator=(const selector&) = delete;
     virtual ~selector() = default;
+
+    /// Over the states so far: how many transitions they had beyond their first, and how many of those were dropped.
+    u64 alternatives = 0, dropped = 0;
 
     /// Drops the others from the images, starts and cuts of a bench that has its actions, and from `classes`.
     virtual void thin(bench& on, buffer<u32>& classes) = 0;
@@ -148,7 +152,7 @@ public:
     virtual void expand(bench& on) const = 0;
 
     /// Puts the initial states in `found`, with their images.
-    SEMPER_SHARED void start(bench& on) {
+    SEMPER_ENTRY(SHARED) void start(bench& on) {
         on.found.clear();
         add_initial_states(on.found);
         on.found_count = on.found.size();
@@ -180,7 +184,7 @@ public:
     }
 
     /// Makes copies of `count` states, from `first` on, the sources.
-    SEMPER_SHARED static void adopt(const objects& states, std::size_t first, std::size_t count, bench& on) {
+    SEMPER_ENTRY(SHARED) static void adopt(const objects& states, std::size_t first, std::size_t count, bench& on) {
         on.sources.clear();
         for (std::size_t i = 0; i < count; ++i) on.sources.push_back(states[first + i]);
         on.source_count = count;
@@ -215,7 +219,7 @@ private:
 
     // Where images vary, all are padded to the longest. So that a few long ones do not slow all the others, they
     // are kept whole in `long_`. A row's first word is 0 if the image follows, or else its number there plus 1.
-    SEMPER_SHARED void encode_varying(bench& on) {
+    SEMPER_ENTRY(SHARED) void encode_varying(bench& on) {
         on.images.reshape(on.found_count, stride_);
         for (std::size_t i = 0; i < on.found_count;) {
             u64* row = on.images.row(i);

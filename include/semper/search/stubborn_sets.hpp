@@ -11,6 +11,7 @@
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
 #include <semper/search/space.hpp>
+#include <semper/search/visibility.hpp>
 
 #include <atomic>
 #include <cstring>
@@ -46,9 +47,6 @@ public:
         : plan_(known), model_(model), record_(record), rules_(known, model.payer()), units_(model.payer()),
           owners_(model.payer()), links_(model.payer()), needs_(model.payer()), set_(model.payer()),
           best_(model.payer()), kept_(model.payer()) {}
-
-    /// Over the states so far: how many transitions they had beyond their first, and how many of those were dropped.
-    u64 alternatives = 0, dropped = 0;
 
     [[nodiscard]] selector* copy_for(const space& helper) const override {
         return new stubborn_sets(plan_, helper, record_);
@@ -170,6 +168,31 @@ private:
     Rules rules_;
     buffer<unit> units_;
     buffer<u32> owners_, links_, needs_, set_, best_, kept_;
+};
+
+/// What is known before a reduced search.
+class reduction_plan {
+public:
+    reduction_plan() = default;
+    reduction_plan(const reduction_plan&) = delete;
+    reduction_plan& operator=(const reduction_plan&) = delete;
+    virtual ~reduction_plan() = default;
+
+    [[nodiscard]] virtual selector* make_selector(const space& model, reduction_record& record) const = 0;
+};
+
+template <class Rules>
+class plan_of_rules final : public reduction_plan {
+public:
+    plan_of_rules(const auto& composition, value_ref initial, const visibility& seen, budget& payer)
+        : known_(composition, initial, seen, payer) {}
+
+    [[nodiscard]] selector* make_selector(const space& model, reduction_record& record) const override {
+        return new stubborn_sets<Rules>(known_, model, record);
+    }
+
+private:
+    typename Rules::plan known_;
 };
 
 }  // namespace semper::detail

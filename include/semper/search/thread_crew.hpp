@@ -8,6 +8,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/owned.hpp>
 #include <semper/search/crew.hpp>
 #include <semper/search/parcel.hpp>
@@ -32,11 +33,6 @@ class thread_crew final : public crew {
     using sharded_tables = basic_sharded_tables<Unused>;
 
 public:
-    /// Null if the model is for one thread.
-    SEMPER_COLD static crew* make(expander& leader) {
-        return leader.model.make_helper(leader.model.payer()) ? new thread_crew(leader) : nullptr;
-    }
-
     SEMPER_COLD explicit thread_crew(expander& leader)
         : leader_(leader), payer_(leader.model.payer()),
           threads_(std::min(static_cast<u32>(payer_.limits().threads), sharded_tables::max_shards)), keys_(payer_),
@@ -288,5 +284,12 @@ private:
     double seconds_a_state_ = 0;
     std::optional<team> team_;  // last, so that the threads end first
 };
+
+/// Null if the model is for one thread.
+template <class Unused>
+SEMPER_COLD crew* make_crew(expander& leader) {
+    return leader.model.make_helper(leader.model.payer()) ? new thread_crew<Unused>(leader) : nullptr;
+}
+SEMPER_ENTRY_INSTANCE(make_crew<void>);
 
 }  // namespace semper::detail
