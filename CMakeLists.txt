@@ -11,6 +11,7 @@ add_library(semper::semper ALIAS semper)
 target_include_directories(semper INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_compile_features(semper INTERFACE cxx_std_20)
 target_link_libraries(semper INTERFACE Boost::headers Threads::Threads)
+include(cmake/compile_once.cmake)
 
 option(SEMPER_INSTALL "Install semper's headers and its CMake package" ${PROJECT_IS_TOP_LEVEL})
 if(SEMPER_INSTALL)

@@ -12,6 +12,7 @@ install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/semper")
 install(TARGETS semper EXPORT semper-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT semper-targets NAMESPACE semper:: DESTINATION "${package_dir}")
 install(FILES "${PROJECT_BINARY_DIR}/semper-config.cmake" "${PROJECT_BINARY_DIR}/semper-config-version.cmake"
+              cmake/compile_once.cmake
         DESTINATION "${package_dir}")
 
 # `cpack` makes an archive of all that, and `cpack -G DEB` a Debian package.

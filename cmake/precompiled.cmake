@@ -6,11 +6,15 @@ target_link_libraries(precompiled PUBLIC semper::semper)
 target_precompile_headers(precompiled PRIVATE <semper/semper.hpp>)
 set(semper_precompiled_header "${PROJECT_BINARY_DIR}/CMakeFiles/precompiled.dir/cmake_pch.hxx")
 
-# Clang can also generate the header's inline functions once, into this library's object file.
+# Clang can also generate all the header's inline functions once, into this library's object file. So it tests the
+# library as header-only, and GCC with the engine compiled once.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     target_compile_options(precompiled PRIVATE -fpch-codegen)
     set_source_files_properties("${PROJECT_BINARY_DIR}/precompiled.cpp" PROPERTIES
                                 COMPILE_OPTIONS "-Xclang;-building-pch-with-obj")
+else()
+    semper_compile_once(precompiled)
+    target_link_libraries(precompiled INTERFACE semper_engine)
 endif()
 
 function(semper_use_precompiled target)

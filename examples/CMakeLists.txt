@@ -8,9 +8,10 @@ foreach(name IN LISTS examples)
     semper_add_program(example_${name} ${name}.cpp nlohmann_json::nlohmann_json)
     add_dependencies(all_examples example_${name})
     set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
-    # Users copy examples, so none may see a header that it does not include.
+    # Users copy examples, so none may see a header that it does not include. The demo is built alone, and
+    # is ready sooner as it is.
     semper_includes_main_header(is_included "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp")
-    if(is_included)
+    if(is_included AND NOT name STREQUAL "lost_update")
         semper_use_precompiled(example_${name})
     endif()
     if(name MATCHES "_test$")

@@ -14,7 +14,11 @@ elseif(WAY STREQUAL "FetchContent")
 endif()
 
 add_executable(consumer main.cpp other.cpp)
-target_link_libraries(consumer PRIVATE semper::semper)
+if(COMPILE_ONCE)
+    semper_compile_once(consumer)
+else()
+    target_link_libraries(consumer PRIVATE semper::semper)
+endif()
 
 function(expect what actual expected)
     if(NOT actual STREQUAL expected)

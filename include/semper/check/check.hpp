@@ -72,9 +72,10 @@ result<Model> search([[maybe_unused]] const Model& system, space& erased, const 
     if constexpr (has_description<Model>) found.for_report.model = system.describe();
     found.for_report.property = property;
     note_options(found, erased.payer().limits(), model_space<Model>::why_one_thread, has_footprints<Model>);
-    job work(erased, found, erased.payer().limits().threads.helpers());
-    algorithm(work);
-    if (work.run) found.trace.emplace(work.run->typed<Model>());
+    detail::with_job(erased, found, [&](job& work) {
+        algorithm(work);
+        if (work.run) found.trace.emplace(work.run->typed<Model>());
+    });
     return found;
 }
 
@@ -165,9 +166,7 @@ statistics explore(const Model& system, const options& limits = {}) {
         if constexpr (detail::has_footprints<Model>)
             if (limits.partial_order == true)
                 return detail::explore_reduced(detail::typed_composed_model<Model>(system), erased);
-        detail::job work(erased, limits.threads.helpers());
-        detail::count_states(work);
-        return work.out.stats;
+        return detail::count_states(erased);
     } else return {};
 }
 

@@ -44,12 +44,18 @@ SEMPER_ENTRY(SHARED) void check_plain_invariant(job& work) {
 }
 
 /// Counts the model. A limit leaves the counts incomplete.
-SEMPER_ENTRY(SHARED) void count_states(job& work) {
+SEMPER_SHARED inline void count_states(job& work) {
     work.conduct([&] {
         sweep search(work.with);
         search.run(false);
         if (search.cut() == limit::no_limit) work.out.verdict = verdict::holds;
     });
+}
+
+SEMPER_ENTRY(SHARED) statistics count_states(space& of) {
+    job work(of, of.payer().limits().threads.helpers());
+    count_states(work);
+    return work.out.stats;
 }
 
 }  // namespace semper::detail

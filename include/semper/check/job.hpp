@@ -169,4 +169,15 @@ private:
     }
 };
 
+SEMPER_ENTRY(SHARED) void with_job(space& of, outcome& out, const void* use, void (*call)(const void*, job&)) {
+    job work(of, out, of.payer().limits().threads.helpers());
+    call(use, work);
+}
+
+/// Calls `use` with a job that has the threads which the options allow. Its callers compile no job of their own.
+template <class Use>
+void with_job(space& of, outcome& out, const Use& use) {
+    with_job(of, out, &use, [](const void* f, job& work) { (*static_cast<const Use*>(f))(work); });
+}
+
 }  // namespace semper::detail

@@ -5,6 +5,7 @@
 #include <semper/check/result.hpp>
 #include <semper/check/trace_text.hpp>
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/text.hpp>
 #include <semper/search/route.hpp>
 #include <semper/search/space.hpp>
@@ -69,7 +70,7 @@ public:
     }
 
     /// The choices, with `3*8` for eight 3s, and `loop` before those that repeat for ever.
-    [[nodiscard]] SEMPER_COLD std::string code() const {
+    [[nodiscard]] SEMPER_ENTRY(COLD) std::string code() const {
         std::string out;
         for (std::size_t step = 0, count = 1; step < choices_.size(); step += count) {
             for (count = 1; step > 0 && step + count < choices_.size() && step + count - 1 != loop; ++count)

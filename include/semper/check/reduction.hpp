@@ -96,10 +96,9 @@ SEMPER_ENTRY(COLD) statistics explore_reduced(const composed_model& system, spac
     if (!plan.obstacle.empty() && !plan.is_broken)
         refuse_argument({"explore cannot apply options::partial_order: ", plan.obstacle});
     if (!plan.is_broken) plan.apply_to(erased);
-    job work(erased, limits.threads.helpers());
-    count_states(work);
-    work.out.stats.reduced = plan.record.has_dropped;
-    return work.out.stats;
+    statistics counts = count_states(erased);
+    counts.reduced = plan.record.has_dropped;
+    return counts;
 }
 
 }  // namespace semper::detail

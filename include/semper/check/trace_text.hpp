@@ -4,6 +4,7 @@
 #include <semper/check/fold_text.hpp>
 #include <semper/core/base.hpp>
 #include <semper/core/description.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/options.hpp>
 #include <semper/core/print.hpp>
 #include <semper/core/schema.hpp>
@@ -58,7 +59,7 @@ inline std::size_t next_shown(const trace_view& run, std::size_t step, std::size
 }
 
 /// Appends a line for each step. The step `marked` gets an arrow.
-SEMPER_COLD inline void append_steps(std::string& out, const trace_view& run, std::size_t marked = unlimited) {
+SEMPER_ENTRY(COLD) void append_steps(std::string& out, const trace_view& run, std::size_t marked = unlimited) {
     const std::size_t digits = concat({run.steps}).size();
     std::size_t width = 7;
     for (std::size_t step = 0; (step = next_shown(run, step, marked)) <= run.steps;)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/schema.hpp>
 #include <semper/core/text.hpp>
 
@@ -32,7 +33,7 @@ constexpr auto smallest_integer() {
     else return std::int64_t{};
 }
 
-SEMPER_COLD inline std::string integer_text(wide_integer number) {
+SEMPER_ENTRY(COLD) std::string integer_text(wide_integer number) {
     std::string digits;
     for (wide_integer rest = number; rest != 0 || digits.empty(); rest /= 10)
         digits.insert(0, 1, static_cast<char>('0' + (rest < 0 ? -(rest % 10) : rest % 10)));

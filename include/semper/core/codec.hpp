@@ -5,6 +5,7 @@
 #include <semper/core/budget.hpp>
 #include <semper/core/decode.hpp>
 #include <semper/core/encode.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/image_layout.hpp>
 #include <semper/core/image_writer.hpp>
 #include <semper/core/overwrite.hpp>
@@ -131,7 +132,7 @@ SEMPER_INLINE void write_short_image(const T& x, u64* out) {
 }
 
 /// Compares two values by images made for the purpose. Those of exact types are tried on the stack first.
-SEMPER_SHARED inline bool same_images(const void* a, const void* b, value_pools::write_function write, bool is_exact) {
+SEMPER_ENTRY(SHARED) bool same_images(const void* a, const void* b, value_pools::write_function write, bool is_exact) {
     const auto equal = [](std::span<const u64> left, std::span<const u64> right) {
         return left.size() == right.size() && std::memcmp(left.data(), right.data(), left.size_bytes()) == 0;
     };
