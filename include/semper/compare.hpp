@@ -37,7 +37,7 @@ template <class Kind, class... Settings>
 constexpr bool require_settings() {
     constexpr int limits = (0 + ... + int{std::same_as<Settings, options>});
     constexpr int kinds = (0 + ... + int{std::same_as<Settings, Kind>});
-    constexpr int atoms = (0 + ... + int{is_chosen_atoms<Settings>});
+    constexpr int atoms = (0 + ... + int{is_chosen_atoms<Settings> || std::same_as<Settings, names_alone>});
     constexpr bool is_valid = limits <= 1 && kinds <= 1 && atoms <= 1 && limits + kinds + atoms == sizeof...(Settings);
     static_assert(is_valid,
                   "semper: after the models give at most one each of options, over(...), and trace_kind:: for "

@@ -39,16 +39,45 @@ void compare_by_values(const names& difference) {
     CHECK(semper::refines(one, other).observed == difference);
     CHECK_VIOLATED(semper::refines(one, other, semper::trace_kind::infinite));
     CHECK_HOLDS(semper::bisimilar(one, semper::quotient(one)));
-    CHECK_HOLDS(semper::bisimilar(sending<Channel>(5, 3, true), sending<Channel>(5, 4, true)));
+    CHECK_HOLDS(semper::bisimilar(one, other, semper::over_names()));
+
+    const auto labelled = sending<Channel>(5, 3, true), relabelled = sending<Channel>(5, 4, true);
+    CHECK_HOLDS(semper::bisimilar(labelled, sending<Channel>(5, 3, true)));
+    CHECK_VIOLATED(semper::bisimilar(labelled, relabelled));
+    CHECK(semper::refines(labelled, relabelled).observed.back().ends_with("(3)"));
+    CHECK_HOLDS(semper::trace_equivalent(labelled, relabelled, semper::over_names()));
+    CHECK(semper::to_aut(semper::quotient(labelled, semper::over_names())).find("(3)") == std::string::npos);
 }
 
 }  // namespace
 
-TEST_CASE("models that send different values differ, unless labels stand for their steps") {
+TEST_CASE("models that send different values differ, with labels or without, unless only names count") {
     compare_by_values<rendezvous>({"data(5)", "data(3)"});
     compare_by_values<semper::broadcast<int>>({"data(5)", "data(3)"});
     compare_by_values<fifo>({"data!(5)", "data!(3)"});
     compare_by_values<bag>({"data!(5)", "data!(3)"});
+}
+
+TEST_CASE("a label is followed by the message, unless that is a mere signal") {
+    CHECK(semper::refines(sending<fifo>(5, 3, true), sending<fifo>(5, 4, true)).observed == names{"put(5)", "put(3)"});
+    struct beep {};
+    CHECK_MENTIONS(semper::to_aut(sending<semper::channel<beep, 2>>(beep{}, beep{}, true)), "\"put\"");
+}
+
+TEST_CASE("what either side of a rendezvous sends on another channel is seen") {
+    struct shared {
+        semper::channel<> go;
+        fifo data;
+    };
+    const auto meeting = [](int first, int second) {
+        semper::program_graph<int, void, void, shared> caller{"caller", 0}, callee{"callee", 0};
+        caller.edge(0, 1).send(&shared::go).send(&shared::data, first);
+        callee.edge(0, 1).receive(&shared::go).send(&shared::data, second);
+        callee.edge(1, 1).receive(&shared::data);
+        return semper::compose(caller, callee);
+    };
+    CHECK(semper::refines(meeting(1, 2), meeting(1, 3)).observed == names{"go(1, 2)"});
+    CHECK_VIOLATED(semper::bisimilar(meeting(1, 2), meeting(3, 2)));
 }
 
 TEST_CASE("received values are seen, so a bag is no FIFO") {

@@ -9,6 +9,7 @@
 #include <semper/search/action_numbers.hpp>
 #include <semper/search/model_space.hpp>
 
+#include <concepts>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -22,6 +23,8 @@ struct chosen_atoms {
     std::tuple<Atoms...> atoms;
     bool hides_stutter;
 };
+
+struct names_alone {};
 
 template <class T>
 inline constexpr bool is_chosen_atoms = false;
@@ -66,6 +69,8 @@ struct typed_side {
             std::apply([&](const auto&... atoms) { (detail::add_atoms<Which>(seen, system, atoms), ...); }, how.atoms);
             if (!seen.sees_atoms()) refuse_argument({"over needs at least one atom"});
             seen.words.hides_stutter = how.hides_stutter;
+        } else if constexpr (std::same_as<Setting, names_alone>) {
+            seen.sees_messages = false;
         }
     }
 
@@ -92,5 +97,8 @@ template <class... Atoms>
 [[nodiscard]] detail::chosen_atoms<Atoms...> over_changes(Atoms... atoms) {
     return {{std::move(atoms)...}, true};
 }
+
+/// Compares models by their actions, without the messages that program graphs pass on channels.
+[[nodiscard]] inline detail::names_alone over_names() { return {}; }
 
 }  // namespace semper

@@ -30,10 +30,11 @@ public:
     model_schemas schemas;
     /// Whether this side numbers the actions of both, as they have one type.
     bool goes_by_identity = false;
+    bool sees_messages = true;
 
     [[nodiscard]] bool sees_atoms() const { return !words.atoms.empty(); }
 
-    void sort_by(action_sorter& by_name) { with.actions.sort_by(values_.after(by_name)); }
+    void sort_by(action_sorter& by_name) { with.actions.sort_by(sees_messages ? values_.after(by_name) : by_name); }
 
     /// Condition i is atom i, and the last is `deadlock` if that was asked for.
     SEMPER_COLD void add_condition(node_ptr condition) {

@@ -9,13 +9,14 @@
 #include <semper/search/action_classes.hpp>
 #include <semper/search/space.hpp>
 
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace semper::detail {
 
-/// Turns the letter of `data` into that of `data(3)`, for steps that go by their channels and not by a label.
+/// Turns the letter of `data` into that of `data(3)`.
 class value_letters final : public action_sorter {
 public:
     SEMPER_COLD value_letters(const description* model, lettering& words)
@@ -63,30 +64,32 @@ private:
             after = whole_->leaf_state(after, part.leaf);
         }
         const auto taken = *static_cast<const graph_action*>(action);
-        const move_facts& own = part.wires->facts[taken.move / 2];
-        if (own.process == none || !own.edge->label.empty()) return;
-        const move_facts* receivers[max_listeners];
-        for (std::size_t i = part.wires->receivers_of(taken, receivers); i-- > 0;)
-            if (!receivers[i]->edge->label.empty()) return;
-        if (own.meeting != nullptr)
-            return detail::with_handed_message(*part.wires, before, taken, [&](value_ref sent) { add(sent); });
-        for (const edge_clause& use : own.edge->clauses) {
-            if (use.what == edge_clause::kind::receive) add({&use.channel->message_type(), own.message.in(before)});
-            if (use.what == edge_clause::kind::send) add_sent(own, use, before, after);
-        }
+        const move_facts* sides[max_listeners + 1] = {&part.wires->facts[taken.move / 2]};
+        if (sides[0]->process == none) return;
+        const std::span<const move_facts* const> all(sides, 1 + part.wires->receivers_of(taken, sides + 1));
+        detail::with_handed_message(*part.wires, before, taken, [&](value_ref sent) { add(sent); });
+        for (const move_facts* side : all)
+            for (const edge_clause& use : side->edge->clauses) {
+                if (use.synchronises()) continue;
+                if (use.what == edge_clause::kind::receive)
+                    add({&use.channel->message_type(), side->message.in(before)});
+                if (use.what == edge_clause::kind::send) add_sent(all, use, before, after);
+            }
     }
 
-    /// What the channel kept is still there in its order, and the rest is new. The edge's first send adds it all.
-    void add_sent(const move_facts& move, const edge_clause& use, const void* before, const void* after) {
+    /// What the channel kept is still there in its order, and the rest is new. The step's first send adds it all.
+    void add_sent(std::span<const move_facts* const> sides, const edge_clause& use, const void* before,
+                  const void* after) {
         const channel_facts& channel = *use.channel;
         const u8 *old = use.object.in(before), *now = use.object.in(after), *received = nullptr;
         const u8* const old_end = old + old[channel.size_offset()] * channel.stride;
         std::size_t sends = 0;
-        for (const edge_clause& each : move.edge->clauses) {
-            if (each.channel == nullptr || each.name != use.name) continue;
-            if (each.what == edge_clause::kind::receive) received = move.message.in(before);
-            else if (sends++ == 0 && &each != &use) return;
-        }
+        for (const move_facts* side : sides)
+            for (const edge_clause& each : side->edge->clauses) {
+                if (each.channel == nullptr || each.name != use.name) continue;
+                if (each.what == edge_clause::kind::receive) received = side->message.in(before);
+                else if (sends++ == 0 && &each != &use) return;
+            }
         const std::size_t count = now[channel.size_offset()];
         if (count == old[channel.size_offset()] + sends) received = nullptr;  // it was duplicated
         for (std::size_t slot = 0; slot < count; ++slot, now += channel.stride) {
@@ -97,10 +100,11 @@ private:
     }
 
     void add(value_ref value) {
+        if (value.type->kind() == value_kind::record && value.type->child_count() == 0) return;  // a mere signal
         if (has_opaque_part(value))
             throw broken_model(
                 concat({"the message ", to_text(value), " does not print in full, so it cannot be compared; ",
-                        "give it an operator<<, or label its edge"}));
+                        "give it an operator<<, or compare over_names()"}));
         const struct without_elision {
             bool before = std::exchange(value_printer::is_whole, true);
             ~without_elision() { value_printer::is_whole = before; }
