@@ -242,6 +242,8 @@ TEST_CASE("a comparison that cannot be meant is refused") {
                                         {"level[0] == 1", "no index"},
                                         {"lit[blue]", "cannot be a key"},
                                         {"ratio < 1e99", "out of range"},
+                                        {"does(-\"a\")", "cannot be negative"},
+                                        {"enabled(-\"a\")", "cannot be negative"},
                                         {"does(1)", "action cannot be"}}) {
         CAPTURE(std::string(each.text));
         CHECK(doctest::String(support::refusal([&] { return read<world>(each.text); }).c_str()) ==

@@ -115,6 +115,7 @@ private:
                 if (tokens_.kind(at) == '-') is_negative = !is_negative;
                 if (tokens_.kind(at) == '(') negated[++depth] = is_negative;
             }
+            if (is_negative && tokens_.kind(at) == symbol::string) tokens_.fail(at, {"a string cannot be negative"});
             const u32 last = skip_term(at);
             tokens_[at].is_negative = is_negative;
             tokens_[at].partner = last;
