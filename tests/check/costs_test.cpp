@@ -90,6 +90,35 @@ struct keeper {
     }
 };
 
+/// Each of its few states has `width` transitions. Equal states list them in different orders.
+struct dial {
+    class state {
+    public:
+        state() = default;
+        state(int place, int via) : place_(place), via_(via) {}
+        [[nodiscard]] int via() const { return via_; }
+        bool operator==(const state& other) const { return place_ == other.place_; }
+        bool operator<(const state& other) const { return place_ < other.place_; }
+
+    private:
+        int place_ = 0, via_ = 0;
+    };
+    struct action {
+        int number;
+    };
+    int width;
+    bool has_flaw = false;
+
+    [[nodiscard]] static state initial() { return {}; }
+    void successors(const state& s, auto&& step) const {
+        for (int i = has_flaw && s.via() > 2 ? 1 : 0; i < width; ++i) {
+            ++census::calls;
+            const int number = s.via() % 2 == 0 ? i : width - 1 - i;
+            step(action{number}, state(number % 3, number));
+        }
+    }
+};
+
 }  // namespace
 
 TEST_CASE("the audit of an object with many calls is a bounded number of searches") {
@@ -118,6 +147,14 @@ TEST_CASE("the audit's long walk is shorter where each step reads much") {
     steps = 0;
     CHECK(semper::explore(keeper{3999, &steps}).states == 1);
     CHECK(steps < 10'000);
+}
+
+TEST_CASE("the audit of a state's own == is linear in the branching, and still finds a flaw") {
+    census::calls = 0;
+    CHECK(semper::explore(dial{2048}).states == 3);
+    CHECK(census::calls < 2048 * 30'000);
+    CHECK_MENTIONS(message_of<semper::model_error>([] { return semper::explore(dial{2048, true}); }),
+                   "only one enables");
 }
 
 TEST_CASE("copies with too many edges between them are refused before they are wired") {

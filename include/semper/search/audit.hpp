@@ -4,9 +4,12 @@
 // behave like it. So each state that the model makes is compared with its representative: always in the property's
 // conditions, and now and then in its transitions. That sees one step beyond the representatives.
 // Differences that build up over many steps are sought by random walks through the user's own objects.
+//
+// To compare transitions costs as many steps as a state has, so the sample is thinner where states have many.
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/core/buffer.hpp>
 #include <semper/core/print.hpp>
 #include <semper/core/text.hpp>
 #include <semper/logic/printer.hpp>
@@ -28,31 +31,25 @@ template <class = void>
 class audit final : public auditor {
 public:
     audit(space& model, conditions& tests)
-        : space_(model), conditions_(tests), real_(model.make_bench()), stand_in_(model.make_bench()) {
+        : space_(model), conditions_(tests), real_(model.make_bench()), stand_in_(model.make_bench()),
+          index_(model.payer()) {
         real_.keeps_actions = stand_in_.keeps_actions = true;
     }
 
     void compare(const bench& on, bool thoroughly) override {
         for (std::size_t first = 0; first < on.found_count; first += max_batch) {
             const std::size_t count = std::min(max_batch, on.found_count - first);
-            space::adopt(on.found, first, count, real_);
-            space_.load(on.images, first, count, stand_in_);
-            if (real_.sources.type().is_its_bytes && !bytes_differ_)
-                bytes_differ_ =
-                    std::memcmp(real_.sources[0], stand_in_.sources[0], count * real_.sources.stride()) != 0;
-            const bool sampled = thoroughly || compared_ < 4096 || mix(compared_) % 16 == 0;
+            const bool is_due = compared_ < 4096 || mix(compared_) % 16 == 0;
+            const bool sampled = thoroughly || (is_due && sampled_steps_ < free_steps + 2 * compared_);
             compared_ += count;
-            const bool expanded = (sampled || conditions_.need_successors()) && expand_stand_ins();
-            if (expanded) expand(real_);
-            else if (conditions_.need_successors()) continue;
-            compare_conditions(count);
-            for (std::size_t i = 0; expanded && i < count; ++i) compare_transitions(i);
+            const std::size_t steps = compare_some(on, first, count, sampled);
+            if (!thoroughly) sampled_steps_ += steps;
         }
     }
 
     /// The walks double in length. They go on much longer where equal states are known or likely to differ: if their
     /// bytes do, or if most steps seem to change nothing. There a step counts for more if its states have 64 or more
-    /// parts behind pointers, as each is read anew.
+    /// parts behind pointers, as each is read anew; and so does one that has 256 or more others beside it.
     SEMPER_COLD void walk(std::size_t steps) override {
         bench on = space_.make_bench();
         route way(space_.payer());
@@ -73,7 +70,8 @@ public:
                     const std::size_t before = space_.payer().spent();
                     expand(on);
                     if (taken >= usual) taken += (space_.payer().spent() - before) / (on.found_count + 1) / 64;
-                    compare(on, true);
+                    if (taken >= usual) taken += on.found_count / 256;
+                    compare_on_walk(on, mix(~random));
                 }
                 if (bytes_differ_ || (!on.found.type().is_its_bytes && 2 * idle > taken))
                     steps = std::max(steps, long_walk);
@@ -85,6 +83,34 @@ public:
 
 private:
     static constexpr std::size_t long_walk = 1 << 16;
+    /// The transitions that the sample may take before it must keep pace with the search, and at a step of a walk.
+    static constexpr std::size_t free_steps = 1 << 18, steps_on_walk = 1024;
+
+    void compare_on_walk(const bench& on, u64 random) {
+        const std::size_t all = on.found_count, some = std::min(all, steps_on_walk / (all + 1) + 1);
+        const std::size_t start = random % (all - some + 1);
+        if (some < all)
+            for (std::size_t first = 0; first < all && !conditions_.need_successors(); first += max_batch)
+                compare_some(on, first, std::min(max_batch, all - first), false);
+        compare_some(on, start, some, true);
+    }
+
+    /// Compares up to 64 states with their representatives. Returns how many transitions that took, if `sampled`.
+    std::size_t compare_some(const bench& on, std::size_t first, std::size_t count, bool sampled) {
+        if (count == 0) return 0;
+        space::adopt(on.found, first, count, real_);
+        space_.load(on.images, first, count, stand_in_);
+        if (real_.sources.type().is_its_bytes) {
+            if (std::memcmp(real_.sources[0], stand_in_.sources[0], count * real_.sources.stride()) == 0) return 0;
+            bytes_differ_ = true;
+        }
+        const bool expanded = (sampled || conditions_.need_successors()) && expand_stand_ins();
+        if (expanded) expand(real_);
+        else if (conditions_.need_successors()) return 0;
+        compare_conditions(count);
+        for (std::size_t i = 0; expanded && i < count; ++i) compare_transitions(i);
+        return expanded && sampled ? real_.found_count : 0;
+    }
 
     void expand(bench& on) {
         space_.expand(on);
@@ -119,20 +145,54 @@ private:
 
     /// Each transition of source `i` on `one` must be on `other` too. It is nearly always in the same place.
     SEMPER_SHARED void require_transitions(const bench& one, const bench& other, std::size_t i) {
-        const std::size_t count = other.starts[i + 1] - other.starts[i];
-        for (std::size_t a = one.starts[i], next = 0; a < one.starts[i + 1]; ++a) {
-            bool is_enabled = false, is_matched = false;
-            for (std::size_t tried = 0; tried < count && !is_matched; ++tried) {
-                const std::size_t b = other.starts[i] + next++ % count;
-                if (!space_.same_action(one.actions[a], other.actions[b])) continue;
-                is_enabled = true;
-                is_matched = same_image(one.images[a], other.images[b]);
+        const u32 first = other.starts[i], last = other.starts[i + 1];
+        index_.clear();
+        for (u32 a = one.starts[i], next = first; a < one.starts[i + 1]; ++a, ++next) {
+            const auto matches = [&](u32 b) {
+                return space_.same_action(one.actions[a], other.actions[b]) &&
+                       same_image(one.images[a], other.images[b]);
+            };
+            if (next < last && matches(next)) continue;
+            if (last - first > 16) {
+                if (index_.empty()) make_index(other, first, last);
+                const u64 key = key_of(one, a);
+                const entry* at = std::lower_bound(index_.begin(), index_.end(), entry{key, 0});
+                while (at != index_.end() && at->key == key && !matches(at->position)) ++at;
+                if (at != index_.end() && at->key == key) {
+                    next = at->position;
+                    continue;
+                }
             }
-            if (is_matched) continue;
-            const std::string action = to_text(value_ref{&space_.action_schema(), one.actions[a]});
-            fail(i, is_enabled ? concat({action, " leads from them to unequal states"})
-                               : concat({"only one enables ", action}));
+            // Equal actions may print differently, so only this shows that there is none.
+            for (next = first; next < last && !matches(next);) ++next;
+            if (next == last) fail_to_match(one.actions[a], other, i);
         }
+    }
+
+    struct entry {
+        u64 key;
+        u32 position;
+
+        bool operator<(const entry& other) const { return key < other.key; }
+    };
+
+    [[nodiscard]] SEMPER_COLD u64 key_of(const bench& on, u32 position) const {
+        u64 key = hash_of_text(to_text(value_ref{&space_.action_schema(), on.actions[position]}));
+        for (const u64 word : on.images[position]) key = word == 0 ? key : mix(key + word);
+        return key;
+    }
+
+    SEMPER_COLD void make_index(const bench& on, u32 first, u32 last) {
+        for (u32 position = first; position < last; ++position) index_.push_back({key_of(on, position), position});
+        std::sort(index_.begin(), index_.end());
+    }
+
+    [[noreturn]] SEMPER_COLD void fail_to_match(const void* taken, const bench& other, std::size_t i) const {
+        const std::string action = to_text(value_ref{&space_.action_schema(), taken});
+        for (u32 b = other.starts[i]; b < other.starts[i + 1]; ++b)
+            if (space_.same_action(taken, other.actions[b]))
+                fail(i, concat({action, " leads from them to unequal states"}));
+        fail(i, concat({"only one enables ", action}));
     }
 
     [[noreturn]] SEMPER_COLD void fail(std::size_t i, const std::string& difference) const {
@@ -149,7 +209,8 @@ private:
     space& space_;
     conditions& conditions_;
     bench real_, stand_in_;
-    std::size_t compared_ = 0;
+    buffer<entry> index_;  // of one state's transitions
+    std::size_t compared_ = 0, sampled_steps_ = 0;
     bool bytes_differ_ = false;
 };
 
