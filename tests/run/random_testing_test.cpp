@@ -16,6 +16,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 namespace {
@@ -37,6 +38,41 @@ struct counter {
     }
 
     int breaks_at = -1;
+};
+
+/// Has an idle step, twins, steps that are refused, and several initial states.
+struct two_counters {
+    struct state {
+        int a = 0, b = 0;
+    };
+    enum class action { grow, pass, idle };
+
+    std::vector<state> initial() const { return {{0, 0}, {1, 0}, {0, 2}}; }
+    void successors(const state& s, auto&& step) const {
+        ++*expansions;
+        step(action::grow, state{s.a + 1, s.b});
+        if (has_twins) step(action::grow, state{s.a, s.b + 1});
+        if (s.b % 3 != 0) step(action::pass, state{s.a + 2, s.b - 1});
+        step(action::idle, s);
+    }
+
+    bool has_twins;
+    int* expansions;
+};
+
+/// `turn` changes only the order of the set, and so that of the twins.
+struct shuffler {
+    struct state {
+        std::unordered_set<int> amounts{0, 1};
+        int sum = 0;
+    };
+    enum class action { add, turn };
+
+    state initial() const { return {}; }
+    void successors(const state& s, auto&& step) const {
+        for (const int each : s.amounts) step(action::add, state{s.amounts, s.sum + each});
+        step(action::turn, state{{*s.amounts.begin(), 1 - *s.amounts.begin()}, s.sum});
+    }
 };
 
 class account {
@@ -139,6 +175,36 @@ TEST_CASE("predicates on steps and on runs, and models that break") {
         support::message_of<semper::model_error>([] { return semper::random_test(counter{4}, "G true"); });
     CHECK_MENTIONS(error, "jammed\nThis happened after a run in 4 steps");
     CHECK_MENTIONS(error, "Seed 1");
+}
+
+TEST_CASE("no input of a shrunk run can go") {
+    int expansions = 0;
+    const two_counters model{true, &expansions};
+    const auto is_safe = [](const two_counters::state& s) { return s.a < 20 || s.b % 5 != 1; };
+    for (unsigned seed = 0; seed < support::rounds(4); ++seed) {
+        const semper::random_options runs{.seed = seed, .runs = 1, .steps = 200};
+        const auto failure = semper::random_test(model, semper::always(is_safe), runs).trace;
+        REQUIRE(failure);
+        CHECK(semper::replay(model, failure->code).states.back().a >= 20);
+        // No input can go, by a replay of its own.
+        for (std::size_t gone = 0; gone < failure->actions.size(); ++gone) {
+            two_counters::state now = failure->states[0];
+            for (std::size_t i = 0; i < failure->actions.size(); ++i) {
+                const auto &from = failure->states[i], &to = failure->states[i + 1];
+                if (i != gone && (failure->actions[i] != two_counters::action::pass || now.b % 3 != 0))
+                    now = {now.a + to.a - from.a, now.b + to.b - from.b};
+                CHECK(is_safe(now));
+            }
+        }
+        CHECK(semper::random_test(shuffler{}, "G sum < 20", runs).trace->states.back().sum == 20);
+    }
+}
+
+TEST_CASE("a long failure of steps that commute is shrunk in a linear number of steps") {
+    int expansions = 0;
+    const auto found = semper::random_test(two_counters{false, &expansions}, "G a < 1000", {.runs = 1, .steps = 4000});
+    CHECK(found.trace->actions.size() <= 1000);
+    CHECK(expansions < 600'000);
 }
 
 TEST_CASE("generated inputs are skipped if refused, and their data shrinks") {

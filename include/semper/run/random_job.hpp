@@ -100,7 +100,7 @@ private:
                                ? cause
                                : "it is not deterministic: a run that failed did not fail when it was replayed";
         const grace for_trace(work_.payer());
-        if (is_repeatable) find_code(smaller.first);
+        if (is_repeatable) find_code(smaller.smallest.first);
         if (is_repeatable && fault != run_fault::broken_model) explain(fault);
         fault_ = is_repeatable ? fault : run_fault::broken_model;
         out_.verdict = random_verdict::failed;

@@ -32,13 +32,11 @@ public:
         out_.states = space_.payer().stats.states = states_.size();
     }
 
-    void note_step(bench& taken) {
+    void note_step(run_player& player) {
         space_.payer().stats.transitions = ++out_.steps;
         for (std::size_t name = 0; name < out_.actions.size(); ++name)
-            if (bears(taken.actions[0], name)) ++out_.actions[name].taken;
-        if (out_.states == random_coverage::max_states) return;
-        space_.encode(taken);
-        note_state(taken.images[0]);
+            if (bears(player.taken.actions[0], name)) ++out_.actions[name].taken;
+        if (out_.states < random_coverage::max_states) note_state(player.last_image());
     }
 
 private:
@@ -86,7 +84,7 @@ private:
         return player_.play(first, [&] {
             const bool has_room = player_.inputs.size() < length;
             if (has_room && advance(random)) {
-                meter_.note_step(player_.taken);
+                meter_.note_step(player_);
                 out_.longest = std::max(out_.longest, player_.inputs.size());
                 return true;
             }

@@ -46,6 +46,16 @@ public:
         is_first_ = true;
     }
 
+    /// All that it keeps of the steps so far.
+    [[nodiscard]] u64 progress() const { return u64{memory_} << 32 | now_; }
+
+    /// Goes back to the `progress()` that it had after some step.
+    void resume(u64 earlier) {
+        now_ = static_cast<u32>(earlier);
+        memory_ = static_cast<u32>(earlier >> 32);
+        is_first_ = false;
+    }
+
     /// Reads the one source of `on`. False if the formula is refuted, whichever action follows.
     bool arrive(const bench& on) {
         for (std::size_t p = 0; p < letter_.size(); ++p) {

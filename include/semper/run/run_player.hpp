@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -58,29 +59,43 @@ public:
     bench taken;     ///< Has the last state as its one `found`, and the action that led to it.
     ending end = ending::cut_short;
     std::string cause;  ///< Of a fault that is not the property's.
+    /// The judge's progress after each step that the property has accepted.
+    std::vector<u64> progress;
 
-    /// `advance()` takes one step by `take` or `attempt`, or returns false to stop.
+    /// `advance()` takes one step by `take` or `attempt`, or returns false to stop. The run begins with the first
+    /// `kept` steps of the last one, which must have been accepted.
     template <class Advance>
-    run_fault play(u32 first, const Advance& advance) {
-        run.states.clear();
-        run.actions.clear();
-        inputs.clear();
+    run_fault play(u32 first, const Advance& advance, std::size_t kept = 0) {
+        run.states.truncate(kept == 0 ? 0 : kept + 1);
+        run.actions.truncate(kept);
+        inputs.resize(kept);
+        progress.resize(kept);
         end = ending::cut_short;
         try {
-            run.states.push_back(starts.found[first]);
-            if (judge) judge->start();
+            if (kept == 0) run.states.push_back(starts.found[first]);
+            if (judge) kept == 0 ? judge->start() : judge->resume(progress.back());
             while (arrive()) {
                 if (!advance())
                     return subject_.accepts_run == nullptr || subject_.accepts_run(subject_.context, run)
                                ? run_fault::no_fault
                                : run_fault::property;
                 if (!judge_step()) break;
+                progress.push_back(judge ? judge->progress() : 0);
             }
             return run_fault::property;
         } catch (...) {
             cause = current_cause(space_.payer());
             return is_failed_assertion() ? run_fault::assertion : run_fault::broken_model;
         }
+    }
+
+    /// Whether the image of a state and the judge's progress decide what becomes of the inputs that follow.
+    [[nodiscard]] bool is_memoryless() const { return !space_.has_own_identity() && subject_.accepts_run == nullptr; }
+
+    /// Of the state that the last step has led to.
+    std::span<const u64> last_image() {
+        space_.encode(taken);
+        return without_end_zeros(taken.images[0]);
     }
 
     /// Whether a run may take the offered transition at `position`.

@@ -1,14 +1,16 @@
-// Shrinks a failing run of a model. Every candidate is played, and inputs that it refuses are left out.
+// Shrinks a failing run of a model.
 //
 // A smaller run is shorter, or has an earlier choice at the first step where the two differ. So shrinking ends.
 #pragma once
 
 #include <semper/core/base.hpp>
+#include <semper/run/failing_run.hpp>
 #include <semper/run/random.hpp>
 #include <semper/run/run_player.hpp>
 #include <semper/run/shrink.hpp>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -32,60 +34,47 @@ inline bool is_simpler(const std::vector<draw>& a, const std::vector<draw>& b) {
 
 class run_shrinker {
 public:
-    /// The steps that all candidates together may take.
-    static constexpr std::size_t max_steps = 20'000'000;
-
     /// The player has just failed, in a run from the initial state `start`.
     run_shrinker(run_player& player, const input_rules& rules, budget& payer, u32 start, run_fault fault)
-        : first(start), player_(player), rules_(rules), payer_(payer), fault_(fault), inputs_(player.inputs),
-          passes_(inputs_, *this) {}
+        : smallest(player, payer, start, fault), player_(player), rules_(rules), payer_(payer) {}
 
-    u32 first;
+    failing_run smallest;
     bool is_minimal = true;  ///< False if a limit ended the shrinking.
 
     /// Leaves the smallest failure on the player. False if the run does not fail again.
     SEMPER_COLD bool shrink() {
-        if (!fails_again()) return false;
+        if (!smallest.fails_again()) return false;
+        if (!player_.is_memoryless()) return run_passes();
+        const auto found = std::pair(smallest.first, inputs_);
+        smallest.remember_ends();
+        if (run_passes()) return true;
+        // States with one image may yet offer twins in another order, as where they have unordered containers.
+        std::tie(smallest.first, smallest.inputs) = found;
+        return smallest.fails_again() && run_passes();
+    }
+
+private:
+    using passes = shrinker<played_input, failing_run>;
+
+    bool run_passes() {
+        passes removals(inputs_, smallest);
         try {
-            while (passes_.remove_stretches() || simplify_start() || simplify() || passes_.remove_pairs() || merge()) {
+            while (removals.remove_stretches() || simplify_start() || simplify() || removals.remove_pairs() ||
+                   merge()) {
             }
         } catch (const limit_reached&) {
             is_minimal = false;
         }
-        return fails_again();
+        return smallest.fails_again();
     }
-
-    bool operator()(std::vector<played_input>& candidate) {
-        steps_ += candidate.size();
-        if (steps_ > max_steps) throw limit_reached{limit::numbers};
-        payer_.spend(1 + candidate.size());
-        if (play(candidate, candidate.size()) != fault_) return false;
-        candidate = player_.inputs;
-        return true;
-    }
-
-private:
-    using passes = shrinker<played_input, run_shrinker>;
-
-    /// No limit may strike within a run, since the automaton would not outlast that.
-    run_fault play(const std::vector<played_input>& inputs, std::size_t count) {
-        const grace whole_run(payer_);
-        std::size_t next = 0;
-        return player_.play(first, [&] {
-            while (next < count)
-                if (player_.attempt(inputs[next++])) return true;
-            return false;
-        });
-    }
-
-    bool fails_again() { return play(inputs_, inputs_.size()) == fault_; }
 
     bool simplify_start() {
+        u32& first = smallest.first;
         const u32 known = first;
         for (const u64 earlier : ladder(known)) {
             first = static_cast<u32>(earlier);
             try {
-                if (passes_.attempt(inputs_)) return true;
+                if (smallest({inputs_, 0, 0})) return true;
             } catch (const limit_reached&) {
                 first = known;
                 throw;
@@ -98,9 +87,7 @@ private:
     /// What the model offers in the place of input `at`: the transitions before it, or else any.
     std::vector<played_input> alternatives(std::size_t at, bool earlier_only) {
         std::vector<played_input> found;
-        steps_ += at;
-        play(inputs_, at);
-        if (player_.run.actions.size() != at) return found;
+        if (!smallest.play_first(at)) return found;
         for (const u64 position : ladder(earlier_only ? inputs_[at].position : player_.offered.found_count))
             if (position < player_.offered.found_count && player_.is_open(static_cast<u32>(position)))
                 found.push_back(player_.input_at(static_cast<u32>(position)));
@@ -148,8 +135,13 @@ private:
             if (inputs_[at].generator != none) return regenerated(inputs_[at]);
             return inputs_[at].position > 0 ? alternatives(at, true) : std::vector<played_input>();
         };
+        const auto replace = [&](std::size_t at) {
+            for (const played_input& other : simpler(at))
+                if (smallest({inputs_, at, 1, &other})) return true;
+            return false;
+        };
         for (std::size_t at = 0; at < inputs_.size(); ++at)
-            while (at < inputs_.size() && passes_.replace(at, 1, simpler(at))) found = true;
+            while (at < inputs_.size() && replace(at)) found = true;
         return found;
     }
 
@@ -159,17 +151,14 @@ private:
         for (std::size_t at = 0; at + 1 < inputs_.size(); ++at)
             for (const played_input& other : alternatives(at, false))
                 for (std::size_t gone = at + 1; gone < std::min(inputs_.size(), at + 1 + reach); ++gone)
-                    passes_.attempt(passes::without(passes::without(inputs_, gone, 1), at, 1, &other));
+                    smallest({inputs_, at, 1, &other, gone});
         return inputs_.size() < before;
     }
 
     run_player& player_;
     const input_rules& rules_;
     budget& payer_;
-    run_fault fault_;
-    std::vector<played_input> inputs_;
-    passes passes_;
-    std::size_t steps_ = 0;
+    const std::vector<played_input>& inputs_ = smallest.inputs;
 };
 
 }  // namespace semper::detail
