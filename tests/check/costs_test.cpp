@@ -102,6 +102,7 @@ struct dial {
 
     private:
         int place_ = 0, via_ = 0;
+        census counted_;
     };
     struct action {
         int number;
@@ -151,9 +152,9 @@ TEST_CASE("the audit's long walk is shorter where each step reads much") {
 
 TEST_CASE("the audit of a state's own == is linear in the branching, and still finds a flaw") {
     census::calls = 0;
-    CHECK(semper::explore(dial{2048}).states == 3);
-    CHECK(census::calls < 2048 * 30'000);
-    CHECK_MENTIONS(message_of<semper::model_error>([] { return semper::explore(dial{2048, true}); }),
+    CHECK(semper::explore(dial{512}).states == 3);
+    CHECK(census::calls < 512 * 5000);
+    CHECK_MENTIONS(message_of<semper::model_error>([] { return semper::explore(dial{512, true}); }),
                    "only one enables");
 }
 

@@ -49,7 +49,7 @@ public:
 
     /// The walks double in length. They go on much longer where equal states are known or likely to differ: if their
     /// bytes do, or if most steps seem to change nothing. There a step counts for more if its states have 64 or more
-    /// parts behind pointers, as each is read anew; and so does one that has 256 or more others beside it.
+    /// parts behind pointers, as each is read anew; and so does one that has 64 or more others beside it.
     SEMPER_COLD void walk(std::size_t steps) override {
         bench on = space_.make_bench();
         route way(space_.payer());
@@ -70,7 +70,7 @@ public:
                     const std::size_t before = space_.payer().spent();
                     expand(on);
                     if (taken >= usual) taken += (space_.payer().spent() - before) / (on.found_count + 1) / 64;
-                    if (taken >= usual) taken += on.found_count / 256;
+                    if (taken >= usual) taken += on.found_count / 64;
                     compare_on_walk(on, mix(~random));
                 }
                 if (bytes_differ_ || (!on.found.type().is_its_bytes && 2 * idle > taken))
@@ -163,7 +163,7 @@ private:
                     continue;
                 }
             }
-            // Equal actions may print differently, so only this shows that there is none.
+            // Equal actions may have different keys, so only this shows that there is none.
             for (next = first; next < last && !matches(next);) ++next;
             if (next == last) fail_to_match(one.actions[a], other, i);
         }
@@ -177,7 +177,10 @@ private:
     };
 
     [[nodiscard]] SEMPER_COLD u64 key_of(const bench& on, u32 position) const {
-        u64 key = hash_of_text(to_text(value_ref{&space_.action_schema(), on.actions[position]}));
+        const object_type& type = on.actions.type();
+        const void* const taken = on.actions[position];
+        u64 key = type.is_its_bytes ? hash_of_text({static_cast<const char*>(taken), type.size})
+                                    : hash_of_text(to_text(value_ref{&space_.action_schema(), taken}));
         for (const u64 word : on.images[position]) key = word == 0 ? key : mix(key + word);
         return key;
     }
