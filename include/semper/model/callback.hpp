@@ -4,10 +4,10 @@
 
 #include <semper/core/base.hpp>
 #include <semper/logic/atoms.hpp>
+#include <semper/model/closure.hpp>
 #include <semper/model/graph_table.hpp>
 #include <semper/model/shared_part.hpp>
 
-#include <memory>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -218,12 +218,6 @@ struct callback_maker {
         }
     }
 };
-
-/// Owns any closure through one instance of the standard library's counting.
-template <class = void>
-SEMPER_COLD std::shared_ptr<const void> own_closure(const void* closure, void (*destroy)(const void*)) {
-    return {closure, destroy};
-}
 
 /// The `erased_call::function` of a closure. Only a test's result counts.
 template <class Closure, bool IsTest>

@@ -44,7 +44,7 @@ public:
                              "const reference to the object");
         if constexpr (reads) {
             rules_type rules = plan_->rules;
-            rules.observers.push_back(detail::make_observer<T>(new_name(name, rules.observers), std::move(read)));
+            detail::add_observer(rules, new_name(name, rules.observers), std::move(read));
             adopt(rules);
         }
         return *this;
@@ -65,9 +65,9 @@ public:
         if constexpr (bound::is_valid) {
             rules_type rules = plan_->rules;
             auto& added = add_method(rules, name);
-            added.invoke = bound{std::move(function)};
+            added.invoke.assign(bound{std::move(function)});
             added.result = bound::result_class();
-            (added.parameters.push_back(&detail::value_class_of<detail::listed_type<List>>), ...);
+            ((added.parameters[added.parameter_count++] = &detail::value_class_of<detail::listed_type<List>>), ...);
             (detail::extend_calls(added.calls, lists), ...);
             adopt(rules);
         }
@@ -93,9 +93,9 @@ public:
                       "semper: a precondition takes a const reference to the object, and returns bool");
         rules_type rules = plan_->rules;
         auto& test = last_method(rules, "when").precondition;
-        test = [earlier = test, precondition](const T& object) {
+        test.assign([earlier = test, precondition](const T& object) {
             return (!earlier || earlier(object)) && std::invoke(precondition, object);
-        };
+        });
         return adopt(rules);
     }
     template <class Test>
@@ -107,7 +107,7 @@ public:
     template <class Exception>
     object_model& rejects() & {
         rules_type rules = plan_->rules;
-        rules.handlers.push_back(&rules_type::template handle<Exception>);
+        rules.handlers.adopt(new typename rules_type::exception_handler(&rules_type::template handle<Exception>));
         return adopt(rules);
     }
     template <class Exception>
@@ -147,10 +147,10 @@ public:
     template <class... Argument>
     [[nodiscard]] action input(std::string_view name, Argument... arguments) const {
         auto made = std::make_shared<detail::invocation>(detail::invocation{find(name), std::string(name)});
-        const auto& types = plan_->rules.methods[made->method].parameters;
-        if (types.size() != sizeof...(Argument))
-            detail::refuse_argument({name, " takes ", detail::counted(types.size(), "argument")});
-        ((require_type(name, "argument", types[made->count], detail::value_class_of<Argument>),
+        const auto& method = plan_->rules.methods[made->method];
+        if (method.parameter_count != sizeof...(Argument))
+            detail::refuse_argument({name, " takes ", detail::counted(method.parameter_count, "argument")});
+        ((require_type(name, "argument", method.parameters[made->count], detail::value_class_of<Argument>),
           made->arguments[made->count++] = detail::keep_value(std::move(arguments))),
          ...);
         return plan_type::input(std::move(made));
@@ -200,7 +200,7 @@ private:
     }
 
     template <class Named>
-    SEMPER_COLD static std::string new_name(std::string_view name, const std::vector<Named>& taken) {
+    SEMPER_COLD static std::string new_name(std::string_view name, const detail::roster<Named>& taken) {
         if (!detail::is_word(name))
             detail::refuse_argument(
                 {"the name `", name, "` must be letters, digits and underscores, with no digit first"});
@@ -211,8 +211,7 @@ private:
 
     SEMPER_COLD static auto& add_method(rules_type& rules, std::string_view name) {
         const detail::invocation bare{static_cast<detail::u32>(rules.methods.size()), new_name(name, rules.methods)};
-        auto& added = rules.methods.emplace_back();
-        added.name = bare.name;
+        auto& added = rules.methods.adopt(new typename rules_type::method{bare.name});
         added.calls.push_back(std::make_shared<detail::invocation>(bare));
         return added;
     }
@@ -248,7 +247,8 @@ template <class Source>
     if constexpr (is_factory) {
         using type = std::remove_cv_t<std::invoke_result_t<const Source&>>;
         detail::object_rules<type> rules;
-        rules.make = [first = std::move(first)] { return std::make_shared<detail::object_snapshot<type>>(first); };
+        rules.make.assign(
+            [first = std::move(first)] { return std::make_shared<detail::object_snapshot<type>>(first); });
         return object_model<type>(std::move(rules));
     } else {
         static_assert(std::is_copy_constructible_v<Source> && std::is_class_v<Source>,
@@ -259,7 +259,14 @@ template <class Source>
             rules.copy = [](const Source& from) {
                 return std::make_shared<detail::object_snapshot<Source>>([&] { return Source(from); });
             };
-            rules.make = [copy = rules.copy, kept = std::make_shared<Source>(std::move(first))] { return copy(*kept); };
+            // A box, so that the object is moved just once.
+            struct box {
+                Source value;
+            };
+            rules.make.assign([copy = rules.copy,
+                               kept = detail::own_closure(new box{std::move(first)}, &detail::destroy_object<box>)] {
+                return copy(static_cast<const box*>(kept.get())->value);
+            });
         }
         return object_model<Source>(std::move(rules));
     }

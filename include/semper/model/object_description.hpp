@@ -9,11 +9,10 @@
 #include <semper/core/text_of.hpp>
 #include <semper/model/object_rules.hpp>
 #include <semper/model/object_text.hpp>
+#include <semper/model/roster.hpp>
 
 #include <algorithm>
-#include <memory>
 #include <string>
-#include <vector>
 
 namespace semper::detail {
 
@@ -108,22 +107,21 @@ private:
     SEMPER_COLD void add_method(const typename object_rules<T>::method& method) {
         const std::size_t index = calls_.size();
         action_names.push_back(method.name);
-        calls_.push_back(std::make_unique<call_schemas>());
-        record_schema& parts = calls_.back()->parts;
-        for (std::size_t i = 0; i < method.parameters.size(); ++i)
+        record_schema& parts = calls_.adopt(new call_schemas).parts;
+        for (std::size_t i = 0; i < method.parameter_count; ++i)
             parts.add_indirect(concat({"arg", i}), method.parameters[i]->type(),
                                [i](const void* call) { return Plan::asked(call)->arguments[i].value.get(); });
         if (method.result != nullptr)
             parts.add_indirect("result", method.result->type(),
                                [](const void* call) { return Plan::returned(call).value.get(); });
-        action_.add_indirect(method.name, calls_.back()->field,
+        action_.add_indirect(method.name, calls_.back().field,
                              [this, index](const void* call) { return bears_name(call, index) ? call : nullptr; });
         if (method.most != unlimited)
             append(bound_, {bound_.empty() ? "of " : ", ", counted(method.most, "call"), " of ", method.name});
     }
 
     record_schema state_, whole_state_, action_;
-    std::vector<std::unique_ptr<call_schemas>> calls_;
+    roster<call_schemas> calls_;
     std::string bound_;
 };
 

@@ -9,7 +9,6 @@
 #include <semper/model/object_state.hpp>
 
 #include <algorithm>
-#include <cstring>
 #include <memory>
 #include <new>
 #include <optional>
@@ -30,10 +29,11 @@ public:
     static constexpr bool is_seen_whole = is_seen_through<T>();
 
     SEMPER_COLD explicit object_plan(object_rules<T> declared) : rules(std::move(declared)) {
-        for (auto& each : rules.methods)
-            if (each.most != unlimited) each.counter = counters_++;
+        for (std::size_t i = 0; i < rules.methods.size(); ++i)
+            if (rules.methods[i].most != unlimited) rules.methods[i].counter = counters_++;
         size_ = counters_ * sizeof(u64);
-        for (auto& each : rules.observers) {
+        for (std::size_t i = 0; i < rules.observers.size(); ++i) {
+            auto& each = rules.observers[i];
             each.offset = (size_ + each.of->alignment - 1) / each.of->alignment * each.of->alignment;
             size_ = each.offset + each.of->size;
             alignment_ = std::max(alignment_, each.of->alignment);
@@ -214,8 +214,8 @@ private:
         const object_ptr one = duplicate(at);
         // A replay may leave the address of freed memory in the object. If the twin got the same memory, that address
         // would pass for a value. So the small blocks that were freed last are held meanwhile.
-        std::vector<std::unique_ptr<char[]>> held(rules.copy == nullptr ? 64 : 0);
-        for (std::size_t i = 0; i < held.size(); ++i) held[i] = std::make_unique<char[]>(24 + 16 * (i % 16));
+        std::vector<std::string> held(rules.copy == nullptr ? 64 : 0);
+        for (std::size_t i = 0; i < held.size(); ++i) held[i] = std::string(23 + 16 * (i % 16), ' ');
         const object_ptr twin = duplicate(at);
         one->object.clear_padding();
         twin->object.clear_padding();

@@ -4,9 +4,11 @@
 #include <semper/core/base.hpp>
 #include <semper/core/errors.hpp>
 #include <semper/core/options.hpp>
+#include <semper/model/closure.hpp>
 #include <semper/model/object_call.hpp>
 #include <semper/model/object_state.hpp>
 #include <semper/model/refusal.hpp>
+#include <semper/model/roster.hpp>
 
 #include <functional>
 #include <memory>
@@ -26,18 +28,19 @@ struct object_rules {
     struct observer {
         std::string name;
         const value_class* of;
-        std::function<void(const T&, void*)> construct;
-        std::function<bool(const T&, const void*)> still_gives;
+        shared_function<void, const T&, void*> construct{};
+        shared_function<bool, const T&, const void*> still_gives{};
         std::size_t offset = 0;  ///< In a snapshot's slots.
     };
 
     struct method {
         std::string name;
-        std::function<call_value(const object_ptr&, const invocation&)> invoke;
-        std::vector<const value_class*> parameters;
+        shared_function<call_value, const object_ptr&, const invocation&> invoke{};
+        const value_class* parameters[max_arguments] = {};
+        std::size_t parameter_count = 0;
         const value_class* result = nullptr;
         std::vector<std::shared_ptr<const invocation>> calls{};  ///< One for each choice of arguments.
-        std::function<bool(const T&)> precondition{};
+        shared_function<bool, const T&> precondition{};
         std::size_t most = unlimited;
         std::size_t counter = 0;  ///< Its place among the bounded methods.
     };
@@ -57,6 +60,8 @@ struct object_rules {
         }
     };
 
+    using exception_handler = bool (*)(pending_call&, std::size_t);
+
     template <class Exception>
     static bool handle(pending_call& pending, std::size_t next) {
         try {
@@ -67,22 +72,23 @@ struct object_rules {
         }
     }
 
-    std::function<object_ptr()> make;        ///< The initial object.
+    shared_function<object_ptr> make;        ///< The initial object.
     object_ptr (*copy)(const T&) = nullptr;  ///< Null if objects are rebuilt by replaying their calls.
-    std::vector<observer> observers;
-    std::vector<method> methods;
-    std::vector<bool (*)(pending_call&, std::size_t)> handlers;
+    roster<observer> observers;
+    roster<method> methods;
+    roster<exception_handler> handlers;
     bool ignores_hidden_state = false;
 };
 
 template <class T, class Read>
-typename object_rules<T>::observer make_observer(std::string name, Read read) {
+void add_observer(object_rules<T>& rules, std::string name, Read read) {
     using value = std::decay_t<std::invoke_result_t<const Read&, const T&>>;
-    return {std::move(name), &value_class_of<value>,
-            [read](const T& object, void* slot) { ::new (slot) value(std::invoke(read, object)); },
-            [read](const T& object, const void* slot) {
-                return detail::same<value>(std::invoke(read, object), *static_cast<const value*>(slot));
-            }};
+    auto& added =
+        rules.observers.adopt(new typename object_rules<T>::observer{std::move(name), &value_class_of<value>});
+    added.construct.assign([read](const T& object, void* slot) { ::new (slot) value(std::invoke(read, object)); });
+    added.still_gives.assign([read](const T& object, const void* slot) {
+        return detail::same<value>(std::invoke(read, object), *static_cast<const value*>(slot));
+    });
 }
 
 /// Not `*this`, an iterator, or anything else that could not be part of a state.
