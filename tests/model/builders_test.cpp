@@ -83,6 +83,24 @@ TEST_CASE("a reference keeps a program graph") {
                                .none(semper::peers::others, place::second)));
 }
 
+TEST_CASE("a change to a program graph reaches neither its copies nor its models") {
+    semper::program_graph<place, void, tally> graph{"p", place::first};
+    const auto edge = graph.edge(place::first, place::second);
+    const auto copy = graph;
+    const auto before = semper::unfold(graph);
+    graph.final(place::second);
+    const auto between = semper::unfold(graph);
+    edge.when([](const tally& t) { return t.count < 0; });
+    for (const auto& unchanged : {before, semper::unfold(copy)}) {
+        CHECK(semper::explore(unchanged).states == 2);
+        CHECK(semper::explore(unchanged).deadlocks == 1);
+        CHECK(unchanged.wires().facts[0].edge->clauses.empty());
+    }
+    CHECK(semper::explore(between).deadlocks == 0);
+    CHECK(between.wires().facts[0].edge->clauses.empty());
+    CHECK(semper::explore(semper::unfold(graph)).states == 1);
+}
+
 TEST_CASE("a call on a named builder changes it in place") {
     semper::fairness<table> fair;
     CHECK(&fair.weak('a').strong('b') == &fair);

@@ -221,26 +221,14 @@ private:
     template <std::size_t Index, class Component, class... Rest>
     SEMPER_COLD void add_components(detail::component_graphs* to, const Component& component, const Rest&... rest) {
         using traits = detail::component_traits<Component>;
-        using process = typename traits::process;
-        using storage = typename traits::storage;
         auto& [graphs, layout] = to[Index];
         graphs.resize(traits::count(component));
-        for (std::size_t i = 0; i < graphs.size(); ++i) graphs[i] = &traits::at(component, i)->table();
+        for (std::size_t i = 0; i < graphs.size(); ++i) graphs[i] = &traits::at(component, i)->shared_table();
 
         const state& sample = detail::specimen<state>.value;
-        layout = {detail::distance_between(&sample, &list_at<Index>(sample.processes)), sizeof(process),
-                  !detail::is_program_graph<Component>};
-        layout.mark = &detail::process_mark<process>;
-        if constexpr (requires(process one) { one.locals; }) {
-            const process& one = detail::specimen<process>.value;
-            layout.locals = detail::ref_to(one.locals).type;
-            layout.locals_offset = detail::distance_between(&one, detail::erased_address(one.locals));
-        }
-        if constexpr (requires(storage all) { all.resize(1); }) {
-            layout.element = &detail::element_in<storage>;
-            layout.first = [](const void* all) -> const void* { return static_cast<const storage*>(all)->data(); };
+        layout = detail::layout_within(&sample, list_at<Index>(sample.processes), !detail::is_program_graph<Component>);
+        if constexpr (requires(typename traits::storage all) { all.resize(1); })
             for (state& each : starts_) list_at<Index>(each.processes).resize(graphs.size());
-        }
         for (std::size_t i = 0; i < graphs.size(); ++i) add_starts<Index>(*traits::at(component, i), i);
         if constexpr (sizeof...(Rest) > 0) add_components<Index + 1>(to, rest...);
     }

@@ -70,7 +70,7 @@ class edge_builder {
     using kind = edge_clause::kind;
 
 public:
-    edge_builder(graph_table& graph, std::size_t edge) : graph_(&graph), edge_(edge) {}
+    edge_builder(shared_graph_table& graph, std::size_t edge) : graph_(&graph), edge_(edge) {}
 
     /// A guard: `when(f)`, `when(&shared::x, ..., f)`, or a `bool` variable alone. Before those may come a text, which
     /// pictures and reports show for it.
@@ -95,7 +95,7 @@ public:
 
     /// The edge may be taken but need not be: no fairness forces it, and it does not excuse a deadlock.
     edge_builder optional() const {
-        graph_->edges[edge_].is_optional = true;
+        graph_->edit().edges[edge_].is_optional = true;
         return *this;
     }
 
@@ -105,7 +105,7 @@ public:
         using chosen = std::remove_cvref_t<std::iter_value_t<decltype(std::begin(values))>>;
         using boxed = boxed_value<chosen>;
         auto* const all = new std::vector<boxed>;
-        auto& choices = graph_->edges[edge_].choices;
+        auto& choices = graph_->edit().edges[edge_].choices;
         choices.owner = detail::own_closure(all, &destroy_object<std::vector<boxed>>);
         for (auto&& each : values) all->push_back({each});
         choices = {&schema_of<chosen>(), all->size(), sizeof(boxed), all->data(), choices.owner};
@@ -143,9 +143,10 @@ public:
         static_assert(natural_form<all> == type_form::array, "semper: send_to picks among a std::array of channels");
         constexpr std::size_t count = array_length<all>;
         const std::string name = detail::as_part(channels).name;
-        graph_table scratch;
+        shared_graph_table scratch(new graph_table);
+        roster<graph_edge>& routes = scratch.edit().edges;
         for (std::size_t i = 0; i <= count; ++i) {
-            scratch.edges.adopt(new graph_edge);
+            routes.adopt(new graph_edge);
             const edge_builder route(scratch, i);
             auto read = route.index_reader(index);
             route.test(kind::guard, i < count ? concat({"index == ", i}) : concat({"index >= ", i}),
@@ -153,9 +154,9 @@ public:
             if (i < count) route.send(semper::element(channels, i), message...);
             else route.asserts(concat({"the index of send_to lies within ", name}), [] { return false; });
         }
-        edge_clause any = scratch.edges[0].clauses[1];
+        edge_clause any = routes[0].clauses[1];
         any.name = concat({name, "[index]"});
-        graph_->add_routes(edge_, std::move(any), std::move(scratch.edges));
+        graph_->edit().add_routes(edge_, std::move(any), std::move(routes));
         return *this;
     }
 
@@ -173,7 +174,7 @@ public:
         const auto part = detail::as_part(channel);
         edge_clause clause = on_channel(kind::receive, part);
         if constexpr (store::channel::how == delivery::fifo) clause.take = &store::take;
-        graph_->edges[edge_].touches.writes_locals = true;
+        graph_->edit().edges[edge_].touches.writes_locals = true;
         add<false>(std::move(clause), store{variable, part.where});
         return with_value<message_of<Named>>();
     }
@@ -194,7 +195,7 @@ public:
     /// Ends a wait and locks again, whether notified or not.
     edge_builder time_out(const auto& condition, const auto& held) const {
         on<condition_variable>(kind::wake, condition);
-        graph_->edges[edge_].clauses.back().times_out = true;
+        graph_->edit().edges[edge_].clauses.back().times_out = true;
         return lock(held);
     }
     /// One transition for each process that waits. If none does, the notification is lost.
@@ -204,7 +205,7 @@ public:
 private:
     template <bool MayWrite, class... Argument>
     auto make(const Argument&... arguments) const {
-        return callback_maker<process, Locals, Shared, Value>{*graph_, edge_}
+        return callback_maker<process, Locals, Shared, Value>{graph_->edit(), edge_}
             .template make<MayWrite, sizeof...(Argument) - 1>(arguments...);
     }
 
@@ -224,7 +225,7 @@ private:
     }
 
     edge_builder add(edge_clause&& clause) const {
-        graph_->add_clause(edge_, std::move(clause));
+        graph_->edit().add_clause(edge_, std::move(clause));
         return *this;
     }
 
@@ -270,7 +271,7 @@ private:
         return add({what, object.name, object.where});
     }
 
-    graph_table* graph_;
+    shared_graph_table* graph_;
     std::size_t edge_;
 };
 

@@ -5,6 +5,7 @@
 #include <semper/core/text_of.hpp>
 #include <semper/logic/printer.hpp>
 #include <semper/model/callback.hpp>
+#include <semper/model/process_schema.hpp>
 #include <semper/model/shared_part.hpp>
 #include <semper/model/symbolic_atom.hpp>
 

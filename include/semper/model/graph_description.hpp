@@ -1,12 +1,14 @@
-// The names of a composition of program graphs: its states as text sees them, its actions, and who waits for what.
+// The description of a composition of program graphs: the names of its processes, variables and actions.
 #pragma once
 
 #include <semper/core/description.hpp>
 #include <semper/core/engine.hpp>
 #include <semper/core/runtime_schema.hpp>
 #include <semper/logic/printer.hpp>
+#include <semper/model/action_sides.hpp>
 #include <semper/model/linker.hpp>
 #include <semper/model/passed_message.hpp>
+#include <semper/model/process_schema.hpp>
 #include <semper/model/routes.hpp>
 #include <semper/model/waiting.hpp>
 #include <semper/model/wiring.hpp>
@@ -14,79 +16,9 @@
 #include <algorithm>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace semper::detail {
-
-/// Where and how the copies of one graph lie in a state.
-struct component_layout {
-    std::size_t offset = 0, stride = 0;
-    bool has_copies = false;
-    void* (*element)(void* vector, std::size_t index) = nullptr;  ///< If they are in a vector.
-    const void* (*first)(const void* vector) = nullptr;
-    const schema* mark = nullptr;
-    const schema* locals = nullptr;
-    std::size_t locals_offset = 0;
-};
-
-/// An enumeration of just the locations that a graph has, so that text which names another is refused.
-template <class Enumerator = enumerator>
-class location_schema final : public schema {
-public:
-    explicit location_schema(const schema& type)
-        : schema(value_kind::enumeration, type.width(), type.is_signed()), type_(type) {}
-
-    std::vector<Enumerator> values;
-
-    [[nodiscard]] std::string name() const override { return type_.name(); }
-    [[nodiscard]] std::span<const enumerator> enumerators() const override { return values; }
-
-private:
-    const schema& type_;
-};
-
-/// A process as a record: `at`, and then its locals.
-template <class Locations = location_schema<>>
-class process_schema final : public schema {
-public:
-    process_schema(const schema& location_type, const component_layout& layout)
-        : schema(value_kind::record), locations(location_type), layout_(layout),
-          is_whole_(layout.locals != nullptr && layout.locals->kind() != value_kind::record) {}
-
-    Locations locations;
-
-    SEMPER_COLD void require_no_variable_named_at(std::string_view process_name) const {
-        for (std::size_t i = 1; i < child_count(); ++i)
-            if (child_name(i) == "at")
-                refuse_model({process_name, " has a variable named at, which is its location's name"});
-    }
-
-    [[nodiscard]] std::string name() const override { return layout_.mark->name(); }
-    [[nodiscard]] std::size_t child_count() const override {
-        return layout_.locals == nullptr ? 1 : is_whole_ ? 2 : 1 + layout_.locals->child_count();
-    }
-    [[nodiscard]] const schema& child(std::size_t index) const override {
-        if (index == 0) return locations;
-        return is_whole_ ? *layout_.locals : layout_.locals->child(index - 1);
-    }
-    [[nodiscard]] std::string child_name(std::size_t index) const override {
-        return index == 0 ? "at" : is_whole_ ? "locals" : layout_.locals->child_name(index - 1);
-    }
-    [[nodiscard]] bool has_fixed_offsets() const override {
-        return layout_.locals == nullptr || is_whole_ || layout_.locals->has_fixed_offsets();
-    }
-    [[nodiscard]] std::size_t size(const void* /*address*/) const override { return child_count(); }
-    [[nodiscard]] value_ref part(const void* address, std::size_t index) const override {
-        if (index == 0) return {&locations, address};
-        const void* const locals = static_cast<const char*>(address) + layout_.locals_offset;
-        return is_whole_ ? value_ref{layout_.locals, locals} : layout_.locals->part(locals, index - 1);
-    }
-
-private:
-    component_layout layout_;
-    bool is_whole_;  // locals that are no plain struct are one field
-};
 
 template <graph_features Has, class Wiring = wiring, class Record = record_schema>
 class graph_description final : public description {
@@ -98,24 +30,24 @@ public:
 
     Wiring wires;
 
-    SEMPER_COLD void add_component(std::span<const graph_table* const> graphs, const component_layout& layout) {
-        const std::string& called = graphs[0]->name;
+    SEMPER_COLD void add_component(std::span<const shared_graph_table* const> graphs, const component_layout& layout) {
+        const std::string& called = graphs[0]->get().name;
         claim(called, "two components are named ");
         const std::size_t first = wires.processes.size();
         for (std::size_t i = 0; i < graphs.size(); ++i) {
-            if (graphs[i]->name != called)
-                refuse_model({"copies share one name, but there are ", called, " and ", graphs[i]->name});
+            if (graphs[i]->get().name != called)
+                refuse_model({"copies share one name, but there are ", called, " and ", graphs[i]->get().name});
             const locator at = layout.element != nullptr ? locator{0, layout.element, layout.offset, i}
                                                          : locator{layout.offset + i * layout.stride};
             components.push_back(layout.has_copies ? concat({called, "[", i, "]"}) : concat({called}));
-            edges_ += graphs[i]->edges.size();
+            edges_ += graphs[i]->get().edges.size();
             if (edges_ > max_moves)
                 refuse_model({components.back(), " takes the model past ", with_commas(max_moves), " edges"});
             const bool is_known = i > 0 && graphs[i] == graphs[i - 1];
             const graph_table* const graph = is_known ? wires.processes.back().graph : keep(*graphs[i]);
             wires.processes.adopt(new wired_process{components.back(), graph, at});
         }
-        auto& type = wires.kept.adopt(new process_schema<>(*graphs[0]->location_type, layout));
+        auto& type = wires.kept.adopt(new process_schema<>(*graphs[0]->get().location_type, layout));
         type.require_no_variable_named_at(called);
         list_locations(first, type.locations.values);
         if (!layout.has_copies) state_.add(called, type, layout.offset);
@@ -142,18 +74,18 @@ public:
 
     [[nodiscard]] bool involves(const void* action, std::size_t component) const override {
         bool found = false;
-        for (const move_facts* side : sides(wires, action)) found = found || side->process == component;
+        for (const move_facts* side : sides_of(action)) found = found || side->process == component;
         return found;
     }
 
     [[nodiscard]] bool bears_name(const void* action, std::size_t wanted) const override {
         bool found = false;
-        for (const move_facts* side : sides(wires, action)) found = found || has_name(*side, wanted);
+        for (const move_facts* side : sides_of(action)) found = found || has_name(*side, wanted);
         return found;
     }
 
     [[nodiscard]] bool acts_by_name(const void* action, std::size_t component, std::size_t wanted) const override {
-        for (const move_facts* side : sides(wires, action))
+        for (const move_facts* side : sides_of(action))
             if (side->process == component) return has_name(*side, wanted);
         return false;
     }
@@ -164,23 +96,11 @@ public:
         return may;
     }
 
-    /// The labels, or where there are none, the channels.
-    [[nodiscard]] std::string event(const void* action) const override {
-        const sides all(wires, action);
-        const move_facts& own = *all.moves[0];
-        if (own.process == none) return own.remark;
-        std::string text;
-        for (std::size_t i = 0; i < all.count; ++i)
-            if (all.has_new_label(i)) append(text, {text.empty() ? "" : " ", all.moves[i]->edge->label});
-        if (!text.empty()) return text;
-        if (own.meeting != nullptr) return own.meeting->name;
-        append_transfers(*own.edge, text);
-        return text.erase(0, 1);
-    }
+    [[nodiscard]] std::string event(const void* action) const override { return sides_of(action).event(); }
 
     [[nodiscard]] bool is_silent(const void* action) const override {
         const move_facts& own = wires.facts[as_action(action).move / 2];
-        return own.names.empty() || own.process == none;
+        return own.name_count == 0 || own.process == none;
     }
 
     [[nodiscard]] std::string message(const void* state, const void* action) const override {
@@ -194,67 +114,22 @@ public:
 private:
     struct action_writer {
         const graph_description* names;
-        void operator()(const void* action, std::string& out) const {
-            names->append_action(sides(names->wires, action), out);
-        }
+        void operator()(const void* action, std::string& out) const { names->sides_of(action).append_text(out); }
     };
 
-    SEMPER_COLD const graph_table* keep(const graph_table& graph) {
-        graph_table& kept = wires.kept.adopt(new graph_table(graph));
+    SEMPER_COLD const graph_table* keep(const shared_graph_table& graph) {
+        shared_graph_table& kept = wires.kept.adopt(new shared_graph_table(graph));
         if constexpr (Has.buffers || Has.meetings) detail::expand_routes(kept);
-        return &kept;
+        return &kept.get();
     }
 
     static graph_action as_action(const void* action) { return *static_cast<const graph_action*>(action); }
+    action_sides<Has, Wiring> sides_of(const void* action) const { return {wires, as_action(action)}; }
 
-    static bool has_name(const move_facts& move, std::size_t wanted) {
+    [[nodiscard]] bool has_name(const move_facts& move, std::size_t wanted) const {
         bool found = false;
-        for (const u32 each : move.names) found = found || each == wanted;
+        for (const u32 each : wires.names_of(move)) found = found || each == wanted;
         return found;
-    }
-
-    /// The moves of an action: the one that starts it, and then those that receive.
-    struct sides {
-        const move_facts* moves[max_listeners + 1];
-        std::size_t count = 1;
-
-        sides(const Wiring& all, const void* action) {
-            moves[0] = &all.facts[as_action(action).move / 2];
-            if constexpr (Has.meetings) count += all.receivers_of(as_action(action), moves + 1);
-        }
-        [[nodiscard]] const move_facts* const* begin() const { return moves; }
-        [[nodiscard]] const move_facts* const* end() const { return moves + count; }
-
-        [[nodiscard]] bool has_new_label(std::size_t side) const {
-            for (std::size_t i = 0; i < side; ++i)
-                if (moves[i]->edge->label == moves[side]->edge->label) return false;
-            return !moves[side]->edge->label.empty();
-        }
-    };
-
-    /// `machine: coin`, `user[0] -> machine: coffee`, `sender: data!`, or with nothing else to say, `user[0]: to idle`.
-    SEMPER_COLD void append_action(const sides& all, std::string& out) const {
-        const move_facts& own = *all.moves[0];
-        if (own.process == none) return append(out, {own.remark});
-        for (std::size_t i = 0; i < all.count; ++i)
-            append(out, {i == 0 ? "" : i == 1 ? " -> " : ", ", components[all.moves[i]->process]});
-        out += ':';
-        if (own.names.empty())
-            append(out, {" to ", wires.processes[own.process].graph->locations[own.edge->target].name});
-        if (own.meeting != nullptr) append(out, {" ", own.meeting->name});
-        const bool is_broadcast = own.meeting != nullptr && own.meeting->channel->how == delivery::broadcast;
-        for (std::size_t i = 0; i < all.count; ++i) {
-            const move_facts& side = *all.moves[i];
-            if (all.has_new_label(i)) append(out, {" ", side.edge->label});
-            append_transfers(*side.edge, out);
-            if (!side.remark.empty() && (i == 0 || !is_broadcast)) append(out, {" (", side.remark, ")"});
-        }
-    }
-
-    SEMPER_COLD static void append_transfers(const graph_edge& edge, std::string& out) {
-        for (const edge_clause& each : edge.clauses)
-            if (Has.buffers && each.channel != nullptr && !each.synchronises())
-                append(out, {" ", each.name, each.what == edge_clause::kind::send ? "!" : "?"});
     }
 
     SEMPER_COLD void claim(const std::string& word, const char* clash) {
@@ -302,7 +177,7 @@ private:
 
 /// One graph, or copies of one, or graphs that were made for each index.
 struct component_graphs {
-    std::vector<const graph_table*> graphs;
+    std::vector<const shared_graph_table*> graphs;
     component_layout layout;
 };
 

@@ -8,6 +8,7 @@
 #include <semper/logic/atoms.hpp>
 #include <semper/logic/name_table.hpp>
 #include <semper/model/channels.hpp>
+#include <semper/model/closure.hpp>
 #include <semper/model/roster.hpp>
 #include <semper/model/shared_part.hpp>
 
@@ -71,6 +72,7 @@ struct graph_edge {
     std::source_location written{};
     std::string label{};  ///< Empty if it has none.
     bool is_optional = false;
+    u32 routed_clause = none;  ///< Which clause is `send_to`.
     roster<edge_clause> clauses{};
     footprint touches{};
 
@@ -82,8 +84,7 @@ struct graph_edge {
         std::shared_ptr<const void> owner{};
     } choices{};
 
-    /// For `send_to`: which clause it is, and for each channel the two clauses that pick it and send on it.
-    u32 routed_clause = none;
+    /// For `send_to`: for each channel, the two clauses that pick it and send on it.
     roster<graph_edge> routes{};
 };
 
@@ -189,5 +190,32 @@ struct basic_graph_table {
     }
 };
 using graph_table = basic_graph_table<>;
+
+/// Copies of a graph, and the models made of it, share its table until one of them is changed.
+template <class Table = graph_table>
+class basic_shared_table {
+public:
+    explicit basic_shared_table(Table* made) { take(made); }
+    // A move copies, so that it leaves no graph without a table.
+    basic_shared_table(const basic_shared_table&) = default;
+    basic_shared_table& operator=(const basic_shared_table&) = default;
+    ~basic_shared_table() = default;
+
+    [[nodiscard]] const Table& get() const { return *table_; }
+    SEMPER_COLD Table& edit() {
+        if (owner_.use_count() > 1) take(new Table(*table_));
+        return *table_;
+    }
+
+private:
+    void take(Table* made) {
+        owner_ = detail::own_closure(made, &destroy_object<Table>);
+        table_ = made;
+    }
+
+    std::shared_ptr<const void> owner_;
+    Table* table_ = nullptr;
+};
+using shared_graph_table = basic_shared_table<>;
 
 }  // namespace semper::detail

@@ -48,14 +48,7 @@ public:
         : code_(system.code()), shared_(system.initial_shared()), first_(system.initial_processes(true)),
           rest_(system.initial_processes(false)) {
         const state sample = filled(shared_[0], 1);
-        component_layout layout{detail::distance_between(&sample, &sample.processes), sizeof(process), true};
-        layout.mark = &process_mark<process>;
-        if constexpr (requires { rest_[0].locals; }) {
-            layout.locals = detail::ref_to(rest_[0].locals).type;
-            layout.locals_offset = detail::distance_between(rest_.data(), detail::erased_address(rest_[0].locals));
-        }
-        if constexpr (Size == 0)
-            layout.first = [](const void* all) -> const void* { return static_cast<const storage*>(all)->data(); };
+        const component_layout layout = detail::layout_within(&sample, sample.processes, true);
         value_ref shared{};
         if constexpr (requires { sample.shared; }) shared = detail::ref_to(sample.shared);
         plan_ = std::make_shared<const instance_plan>(system.table(), size, parents, layout, shared);

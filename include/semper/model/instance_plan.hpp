@@ -6,8 +6,8 @@
 #include <semper/core/description.hpp>
 #include <semper/core/errors.hpp>
 #include <semper/core/runtime_schema.hpp>
-#include <semper/model/graph_description.hpp>
 #include <semper/model/peer_rules.hpp>
+#include <semper/model/process_schema.hpp>
 
 #include <algorithm>
 #include <span>

@@ -6,6 +6,7 @@
 #include <semper/model/shared_part.hpp>
 #include <semper/model/wiring.hpp>
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -203,8 +204,8 @@ private:
             for (; next < moves.size() && all_.facts[moves[next]].process == first.process; ++next) {
                 move_facts& each = all_.facts[moves[next]];
                 const u32 known = ways.size();
-                const u32 way =
-                    ways.add({reinterpret_cast<const char*>(each.names.data()), each.names.size() * sizeof(u32)});
+                const std::span<const u32> names = all_.names_of(each);
+                const u32 way = ways.add({reinterpret_cast<const char*>(names.data()), names.size_bytes()});
                 if (way == known) channel.ways.push_back(moves[next]);
                 each.share = static_cast<u32>(weight * (way + 1));
             }
@@ -238,7 +239,10 @@ private:
     }
 
     SEMPER_COLD void name_last_move(std::string_view name) {
-        if (!name.empty()) all_.facts.back().names.push_back(action_names.add(name));
+        if (name.empty()) return;
+        move_facts& last = all_.facts.back();
+        if (last.name_count++ == 0) last.first_name = static_cast<u32>(all_.names.size());
+        all_.names.push_back(action_names.add(name));
     }
 
     Wiring& all_;

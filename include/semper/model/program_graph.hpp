@@ -46,7 +46,7 @@ public:
 
     /// It may start at any of several locations.
     SEMPER_COLD program_graph(std::string name, std::initializer_list<Location> initial, variables values = {})
-        : table_{std::move(name), &detail::schema_of<Location>()}, values_(std::move(values)) {
+        : table_(new detail::graph_table{std::move(name), &detail::schema_of<Location>()}), values_(std::move(values)) {
         for (const Location each : initial) mention(each).is_initial = true;
     }
 
@@ -97,7 +97,7 @@ public:
 
     // Atoms. They go by the graph's name, so they hold for any model that it is part of.
 
-    [[nodiscard]] const std::string& name() const { return table_.name; }
+    [[nodiscard]] const std::string& name() const { return table().name; }
     [[nodiscard]] reference process() const { return reference(name()); }
     /// One of several copies.
     [[nodiscard]] reference operator[](std::integral auto copy) const {
@@ -111,7 +111,8 @@ public:
 
     // For the rest of the library.
 
-    [[nodiscard]] const detail::graph_table& table() const { return table_; }
+    [[nodiscard]] const detail::graph_table& table() const { return table_.get(); }
+    [[nodiscard]] const detail::shared_graph_table& shared_table() const { return table_; }
     [[nodiscard]] const std::vector<variables>& initial_locals() const { return values_.all(); }
 
     /// These only give a clear error where a model is wanted.
@@ -127,16 +128,16 @@ public:
 
 private:
     detail::graph_location& mention(Location location) {
-        const detail::u32 position = table_.mention(static_cast<std::int64_t>(location));
-        return table_.locations[position];
+        const detail::u32 position = table_.edit().mention(static_cast<std::int64_t>(location));
+        return table_.edit().locations[position];
     }
 
     SEMPER_COLD builder add(Location from, const std::string& label, Location to, std::source_location written) {
         return {table_,
-                table_.add_edge(static_cast<std::int64_t>(from), label, static_cast<std::int64_t>(to), written)};
+                table_.edit().add_edge(static_cast<std::int64_t>(from), label, static_cast<std::int64_t>(to), written)};
     }
 
-    detail::graph_table table_;
+    detail::shared_graph_table table_;
     detail::initial_values<variables> values_;
 };
 

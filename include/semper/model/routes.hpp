@@ -25,9 +25,8 @@ struct index_test {
 /// `edge` as it is taken along one of its routes. The route's guard comes last, as the others may protect its index.
 template <class Edge>
 SEMPER_COLD Edge along_route(const Edge& edge, const Edge& route) {
-    Edge made{edge.source, edge.target, edge.written, edge.label, edge.is_optional, edge.clauses, route.touches};
-    made.choices = edge.choices;
-    made.routed_clause = edge.routed_clause;
+    Edge made{edge.source,        edge.target,  edge.written,  edge.label,  edge.is_optional,
+              edge.routed_clause, edge.clauses, route.touches, edge.choices};
     made.clauses[edge.routed_clause] = route.clauses[1];
     made.clauses.adopt(new edge_clause(route.clauses[0]));
     made.touches.reads_locals |= edge.touches.reads_locals;
@@ -39,7 +38,11 @@ SEMPER_COLD Edge along_route(const Edge& edge, const Edge& route) {
 
 /// Replaces each edge that has routes by those.
 template <class Edge, class Location>
-SEMPER_COLD void expand_routes(basic_graph_table<Edge, Location>& graph) {
+SEMPER_COLD void expand_routes(basic_shared_table<basic_graph_table<Edge, Location>>& table) {
+    bool has_routes = false;
+    for (const Edge& edge : table.get().edges) has_routes = has_routes || !edge.routes.empty();
+    if (!has_routes) return;
+    auto& graph = table.edit();
     roster<Edge> edges;
     for (std::size_t i = 0; i < graph.edges.size(); ++i) {
         Edge& edge = graph.edges[i];

@@ -210,8 +210,4 @@ SEMPER_COLD symbolic_test make_symbolic(std::initializer_list<Subject> subjects,
     return symbolic_test(make_deferred(std::move(source)));
 }
 
-/// Gives the schema of a process a name that tells its types apart from those of others.
-template <class Process>
-inline constexpr static_schema process_mark{schema_facts{.signature = signature_of_type<Process>()}};
-
 }  // namespace semper::detail

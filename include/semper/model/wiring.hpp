@@ -9,6 +9,7 @@
 #include <semper/model/graph_table.hpp>
 
 #include <cstring>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -55,14 +56,14 @@ struct alignas(64) graph_move {
 
 /// What a search seldom needs to know of a move.
 struct move_facts {
-    u32 process = none;  ///< `none` for the loss of a message.
     const graph_edge* edge = nullptr;
     std::int64_t source = 0;
     locator message{};
     const edge_clause* meeting = nullptr;  ///< Its part in a rendezvous or a broadcast.
-    u32 object = none;                     ///< The channel of that.
+    u32 process = none;                    ///< `none` for the loss of a message.
+    u32 object = none;                     ///< The channel of its `meeting`.
     u32 share = 0;                         ///< What it adds to `graph_action::partner` as a listener to a broadcast.
-    std::vector<u32> names{};              ///< Among the description's `action_names`.
+    u32 first_name = 0, name_count = 0;    ///< In the wiring's `names`.
     std::string remark{};
 };
 
@@ -104,12 +105,17 @@ public:
 
     roster<Process> processes;
     std::vector<Move> moves;
-    roster<Facts> facts;  ///< One for each move.
+    roster<Facts> facts;     ///< One for each move.
+    std::vector<u32> names;  ///< Of one move after another, as numbers among the description's `action_names`.
     std::vector<const Move*> rows;
     const Move *first_loss = nullptr, *last_loss = nullptr;
     name_table object_names;
     roster<Object> objects;
     belongings kept;  ///< Graphs, closures and schemas.
+
+    [[nodiscard]] std::span<const u32> names_of(const Facts& move) const {
+        return {names.data() + move.first_name, move.name_count};
+    }
 
     [[nodiscard]] std::int64_t location_of(std::size_t process, const void* state) const {
         const Process& of = processes[process];
