@@ -101,6 +101,15 @@ explore("a typed property is checked, and a slip in it is explained", "shop", as
   await shows(page, ".check .badge", "holds", "violated", "violated", "violated");
 });
 
+explore("the list goes on after a request about a property is refused", "shop", async (page) => {
+  await page.fill("#formula", "G true");
+  await page.keyboard.press("Enter");
+  await shows(page, ".check .badge", "holds", "violated", "violated", "holds");
+  await page.getByLabel("Remove").evaluate((button) => (button.click(), button.click()));
+  await page.locator("#notice", { hasText: "no property number" }).waitFor();
+  await shows(page, ".check .badge", "holds", "violated", "violated");
+});
+
 explore("text that looks like HTML stays text", "notebook", async (page) => {
   await shows(page, "#title", markup);
   await shows(page, ".check .name", markup, "stuck", "typo");

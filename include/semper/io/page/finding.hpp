@@ -53,7 +53,6 @@ finding finding_of(const Result& result) {
 
 inline json statistics_json(const statistics& stats) {
     return json::object({{"states", stats.states},
-                         {"transitions", stats.transitions},
                          {"depth", stats.depth},
                          {"microseconds", static_cast<u64>(stats.time.count() * 1e6)},
                          {"memory", size_text(stats.memory)}});

@@ -28,7 +28,7 @@ inline constexpr std::string_view base_script = R"js(
  *            blamed: number|null, atoms: {text: string, isAction: boolean}[], code: string}} Finding
  * @typedef {{model: Model, steps: number, loop: number|null, end: string, waiting: string,
  *            blocks: Record<number, Step[]>, trees: Tree[]}} Run
- * @typedef {{states: number, transitions: number, depth: number, microseconds: number, memory: string}} Stats
+ * @typedef {{states: number, depth: number, microseconds: number, memory: string}} Stats
  * @typedef {{id: number, name: string, text: string, status: string, warnings: number, hasTrace: boolean,
  *            stats: Stats|null, fairness?: string, error?: string, finding?: Finding, run?: Run|null}} Check
  * @typedef {Record<string, string|number|boolean|undefined|((event: Event) => unknown)>} Attributes
@@ -82,7 +82,16 @@ const commas = (number) => numberFormat.format(number);
 const counted = (number, noun) => `${commas(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 /** @param {string} text @param {number} most */
-const shorten = (text, most) => (text.length > most ? [...text].slice(0, most - 1).join("") + "\u2026" : text);
+function shorten(text, most) {
+  const letters = [...text.slice(0, 2 * most + 1)];
+  return letters.length > most ? letters.slice(0, most - 1).join("") + "\u2026" : text;
+}
+
+/** The class that gives a component its colour. @param {number} who */
+const hue = (who) => `hue${who % 6}`;
+
+/** @param {string} verdict */
+const isFailure = (verdict) => verdict === "violated" || verdict === "failed";
 
 /** What is done, without who does it, and with the values that it passes. @param {Transition} taken */
 function deedOf(taken) {
@@ -97,7 +106,7 @@ function actionLabel(taken, model) {
   const actors = [...(taken.actors ?? [])].sort((a, b) => Number(b === sender) - Number(a === sender));
   const names = actors.flatMap((who, i) => [
     i > 0 && (i === 1 && sender !== undefined ? " \u2192 " : ", "),
-    html("span", { class: `actor hue${who % 6}` }, model.components[who]),
+    html("span", { class: `actor ${hue(who)}` }, model.components[who]),
   ]);
   return html("span", { class: "label" }, ...names, names.length > 0 && " ", html("b", {}, deedOf(taken)));
 }

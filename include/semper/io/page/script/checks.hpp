@@ -33,7 +33,7 @@ function statsText({ stats, status }) {
 function badge(status) {
   const tone = /^(holds|passed)$/.test(status)
     ? "good"
-    : /^(violated|failed|error)$/.test(status)
+    : isFailure(status) || status === "error"
       ? "bad"
       : status === "inconclusive"
         ? "unsure"
@@ -82,8 +82,9 @@ function checkCard(check) {
 
 /** A card is made anew only when its status changes, so that progress does not swallow a click. */
 function drawChecks() {
+  const listed = new Set(checks.map((check) => check.id));
   for (const [id, { card }] of cards) {
-    if (checks.some((check) => check.id === id)) continue;
+    if (listed.has(id)) continue;
     card.remove();
     cards.delete(id);
   }
@@ -98,7 +99,7 @@ function drawChecks() {
   }
 }
 
-/** Sends a request whose answer is the list, and goes on asking while a check runs. @param {number} [id] */
+/** Sends a request whose answer is the list, and goes on asking for that. @param {number} [id] */
 async function poll(request = "checks", id) {
   const own = ++latestPoll;
   clearTimeout(pollTimer);
@@ -109,9 +110,11 @@ async function poll(request = "checks", id) {
     drawChecks();
     pollTimer = setTimeout(poll, checks.some(isPending) ? 200 : 2000);
     const answered = checks.find((check) => check.id === awaited && !isPending(check));
-    if (answered) await select(answered);
+    if (answered) await select(answered).catch(complain);
   } catch (error) {
     complain(error);
+    // Another tab may have removed the property, and the list must not freeze for that.
+    if (request !== "checks") poll();
   }
 }
 
@@ -157,8 +160,7 @@ function drawFinding() {
   byId("finding").hidden = !finding || !check;
   byId("report").textContent = finding?.report ?? "";
   if (!finding || !check) return;
-  const kind =
-    finding.verdict === "holds" ? "Witness" : /^(violated|failed)$/.test(finding.verdict) ? "Counterexample" : "Run";
+  const kind = finding.verdict === "holds" ? "Witness" : isFailure(finding.verdict) ? "Counterexample" : "Run";
   const loop =
     path.loop === null
       ? ""

@@ -49,7 +49,7 @@ function graphFigure(graph, number, centre) {
   ];
   return html(
     "figure",
-    { class: `hue${(graph.component ?? number) % 6}` },
+    { class: hue(graph.component ?? number) },
     html(
       "figcaption",
       {},

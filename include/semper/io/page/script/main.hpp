@@ -132,7 +132,7 @@ async function start() {
   document.body.classList.toggle("file", !isLive);
   connectControls();
   if (!isLive) {
-    const first = checks.find((check) => /^(violated|failed)$/.test(check.status)) ?? checks[0];
+    const first = checks.find((check) => isFailure(check.status)) ?? checks[0];
     return first ? select(first) : draw();
   }
   const assumptions = given.assumptions ?? [];

@@ -31,7 +31,7 @@ class Path {
     this.model = run?.model ?? given.model ?? { components: [], graphs: [] };
     this.code = choices.map((choice, step) => (step === loop ? `${choice} loop` : choice)).join(" ");
     /** Whether it is the subject's own counterexample or witness. */
-    this.isTrace = run !== null;
+    this.isTrace = false;
     /** @type {Record<number, Step[]>} */
     this.blocks = run?.blocks ?? {};
     /** @type {Map<number, Promise<void>>} */

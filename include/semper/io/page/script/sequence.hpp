@@ -63,7 +63,7 @@ function drawSequence() {
     svg(
       "g",
       {
-        class: classes(`event hue${(who ?? 0) % 6}`, { future: step > view.step }),
+        class: classes(`event ${hue(who ?? 0)}`, { future: step > view.step }),
         pointerdown: () => visit(path, step),
       },
       svg("title", {}, title),
@@ -107,7 +107,7 @@ function drawSequence() {
             d: `M ${from} ${level} H ${end - Math.sign(end - from) * 4}`,
           }),
         ),
-        ...actors.map((who) => svg("circle", { class: `hue${who % 6}`, cx: x(who), cy: level, r: 3.5 })),
+        ...actors.map((who) => svg("circle", { class: hue(who), cx: x(who), cy: level, r: 3.5 })),
         ends.length > 0
           ? caption((from + nearest) / 2, level - 5, text, "middle", Math.abs(nearest - from))
           : !isSpoken && caption(from + 9, level + (messages.length > 0 ? 14 : 4), text, "start", lane),
@@ -159,7 +159,7 @@ function drawSequence() {
       label = [shorten(name, Math.floor(lane / 8))];
     return svg(
       "g",
-      { class: `head hue${who % 6}` },
+      { class: `head ${hue(who)}` },
       svg("title", {}, name),
       plate(middle, measure(label, 12, 4), 6),
       ...textLines(middle, label),

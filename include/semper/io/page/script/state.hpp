@@ -25,6 +25,16 @@ function preview(id, room = 80) {
 
 /** @typedef {{name: string, now?: number, old?: number}} Pair  A part now, and before the step. */
 
+/** How many items two lists share at the start, and then at the end. @param {unknown[]} a @param {unknown[]} b */
+function commonEnds(a, b) {
+  const common = Math.min(a.length, b.length);
+  let head = 0,
+    tail = 0;
+  while (head < common && a[head] === b[head]) ++head;
+  while (head + tail < common && a[a.length - 1 - tail] === b[b.length - 1 - tail]) ++tail;
+  return { head, tail };
+}
+
 /** Fields and entries pair by key, and the elements of a set by value. Sequences of different lengths pair from
  *  both ends, so that a queue shows one element leaving and not all of them changing.
  *  @param {Tree} now @param {Tree} old @returns {Pair[]} */
@@ -45,11 +55,7 @@ function pairParts(now, old) {
     }));
     return pairs.concat([...unpaired.values()].flat().map((i) => ({ name: old.keys?.[i] ?? "", old: a[i] })));
   }
-  const common = Math.min(a.length, b.length);
-  let tail = 0,
-    head = 0;
-  while (head < common && a[head] === b[head]) ++head;
-  while (head + tail < common && a[a.length - 1 - tail] === b[b.length - 1 - tail]) ++tail;
+  const { tail } = commonEnds(a, b);
   /** @type {Pair[]} */
   const pairs = b.map((id, i) => ({
     name: `[${i}]`,
@@ -63,11 +69,7 @@ function pairParts(now, old) {
 /** Text with the words marked that differ from `old`. @param {string} text @param {string} old @returns {Child[]} */
 function markWords(text, old) {
   const [now, before] = [text, old].map((each) => each.match(/[\p{L}\p{N}_]+|[^]/gu) ?? []);
-  let head = 0,
-    tail = 0;
-  const common = Math.min(now.length, before.length);
-  while (head < common && now[head] === before[head]) ++head;
-  while (head + tail < common && now[now.length - 1 - tail] === before[before.length - 1 - tail]) ++tail;
+  const { head, tail } = commonEnds(now, before);
   /** @param {number} i */
   const differs = (i) => (now.length === before.length ? now[i] !== before[i] : i >= head && i < now.length - tail);
   return now.map((word, i) => (differs(i) ? html("mark", {}, word) : word));
@@ -131,14 +133,11 @@ function addRows({ name, now, old }, path, depth, rows, isCrowded = false) {
   const pairs = pairParts(tree, isComparable ? before : { kind: tree.kind, text: "" });
   const showsAll = pairs.length <= 32 || folds.get(`${path}/all`);
   const shown = showsAll ? pairs : pairs.filter((pair, i) => i < 8 || pair.now !== pair.old).slice(0, 64);
-  for (const pair of shown)
-    addRows(
-      pair,
-      path + (path && !pair.name.startsWith("[") ? "." : "") + pair.name,
-      depth + 1,
-      rows,
-      pairs.length > 8,
-    );
+  for (const pair of shown) {
+    // The elements of a set have no names, and each needs a fold of its own.
+    const last = pair.name || `[#${tree.parts?.indexOf(pair.now ?? -1)}]`;
+    addRows(pair, path + (path && !last.startsWith("[") ? "." : "") + last, depth + 1, rows, pairs.length > 8);
+  }
   [name, depth] = ["", depth + 1];
   const unlisted = (tree.size ?? 0) - (tree.parts?.length ?? 0);
   if (!showsAll)

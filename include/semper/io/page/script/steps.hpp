@@ -8,6 +8,9 @@ namespace semper::detail::page {
 inline constexpr std::string_view steps_script = R"js(
 const stepList = new Scroller(byId("path"), 42, 0);
 
+/** @param {Transition} taken */
+const tooltipOf = (taken) => `${taken.action}\n${taken.changes}`;
+
 /** @param {number} step */
 function stepRow(step) {
   const { path } = view,
@@ -29,7 +32,7 @@ function stepRow(step) {
     {
       class: classes("step", flags),
       "data-step": step,
-      title: taken && `${taken.action}\n${taken.changes}`,
+      title: taken && tooltipOf(taken),
       pointerdown: () => visit(path, step),
     },
     html("span", { class: "number" }, commas(step)),
@@ -61,7 +64,7 @@ function choiceButton(each, index, step) {
   const attributes = {
     class: classes("choice", { taken: isTaken }),
     disabled: each.cut,
-    title: `${each.action}\n${each.changes}`,
+    title: tooltipOf(each),
     click: () => choose(step, [each.choice]),
     pointerenter: () => markEdges("hinted", each),
     pointerleave: () => markEdges("hinted", undefined),
