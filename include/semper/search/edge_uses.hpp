@@ -7,6 +7,8 @@
 #include <semper/core/interner.hpp>
 #include <semper/logic/name_table.hpp>
 #include <semper/model/wiring.hpp>
+#include <semper/search/component_search.hpp>
+#include <semper/search/digraph.hpp>
 
 #include <span>
 
@@ -75,45 +77,28 @@ public:
         return first_place[unit] + static_cast<u32>(wires.location_of(unit, state) - wires.processes[unit].lowest);
     }
 
-    /// Numbers the strongly connected components of a unit's `open` edges, as Tarjan's search completes them. Marks
+    /// Numbers the strongly connected components of a unit's `open` edges, each after those that it leads to. Marks
     /// in `closing` at least one edge of each cycle.
     SEMPER_COLD void find_stages(u32 unit, const buffer<u8>& open, buffer<u32>& out, buffer<u8>* closing) const {
-        struct frame {
-            u32 place, next, entry;
-        };
-        const u32 first = first_place[unit], count = first_place[unit + 1] - first;
-        buffer<u32> low(out.payer(), count, 0), members(out.payer());
-        buffer<u8> is_on_path(out.payer(), count, 0);
-        buffer<frame> frames(out.payer());
-        const auto enter = [&](u32 place) {
-            members.push_back(place);
-            frames.push_back({place, first_edge[place], low[place - first] = members.count()});
-            is_on_path[place - first] = 1;
-        };
-        for (u32 root = 0, done = 0; root < count; ++root) {
-            if (low[root] == 0) enter(first + root);
-            while (!frames.empty()) {
-                const frame top = frames.back();
-                u32& own = low[top.place - first];
-                if (top.next == first_edge[top.place + 1]) {
-                    frames.pop_back();
-                    is_on_path[top.place - first] = 0;
-                    if (own != top.entry) continue;
-                    for (++done; members.size() >= top.entry; low[members.pop_back() - first] = none)
-                        out[members.back()] = done;
-                    continue;
-                }
-                const u32 target = edges[top.next].target - first;
-                if (open[top.next] != 0 && low[target] == 0) {
-                    enter(first + target);
-                    continue;
-                }
-                ++frames.back().next;
-                if (open[top.next] == 0) continue;
-                own = std::min(own, low[target]);
-                if (closing != nullptr && is_on_path[target] != 0) (*closing)[top.next] = 1;
-            }
+        const u32 first = first_place[unit], end = first_place[unit + 1];
+        digraph graph(out.payer());
+        for (u32 place = first; place < end; ++place) {
+            const u32 before = graph.targets.count();
+            for (u32 e = first_edge[place]; e < first_edge[place + 1]; ++e)
+                if (open[e] != 0) graph.targets.push_back(edges[e].target - first);
+            graph.out.push_back({before, graph.targets.count()});
         }
+        node_set passed = graph.no_nodes();
+        u32 stages = 0;
+        component_search(graph).split([&](std::span<const u32> members, bool /*has_cycle*/) {
+            ++stages;
+            for (const u32 member : members) {
+                out[first + member] = stages;
+                for (u32 e = first_edge[first + member]; closing != nullptr && e < first_edge[first + member + 1]; ++e)
+                    if (open[e] != 0 && !has(passed, edges[e].target - first)) (*closing)[e] = 1;
+                detail::add(passed, member);
+            }
+        });
     }
 
 private:

@@ -1,19 +1,19 @@
 // Finds the nodes of a product that lie on a cycle that is accepting and fair.
 //
-// Strongly connected components come from Pearce's form of Tarjan's algorithm, with one number a node and no
-// recursion. A component that fails only a strong constraint may still hold a fair cycle that avoids the nodes where
-// that constraint is enabled, so those are removed and the rest is split again (Emerson and Lei, 1987). The cost is
-// linear in the product, times one more than the number of strong constraints.
+// It judges each strongly connected component. One that fails only a strong constraint may still hold a fair cycle that
+// avoids the nodes where that constraint is enabled, so those are removed and the rest is split again (Emerson and Lei,
+// 1987). The cost is linear in the product, times one more than the number of strong constraints.
 #pragma once
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/search/component_search.hpp>
 #include <semper/search/digraph.hpp>
 #include <semper/search/product.hpp>
 #include <semper/search/tally.hpp>
 
-#include <algorithm>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace semper::detail {
@@ -21,8 +21,7 @@ namespace semper::detail {
 class fair_cycles {
 public:
     SEMPER_COLD fair_cycles(const product& of, const fairness_sets& fair)
-        : good(of.no_nodes()), product_(of), fair_(fair), tally_(of, fair), mark_(of.graph.payer()),
-          frames_(of.graph.payer()), members_(of.graph.payer()), again_(of.graph.payer()) {
+        : good(of.no_nodes()), product_(of), fair_(fair), tally_(of, fair), parts_(of), again_(of.graph.payer()) {
         if (of.may_have_cycle()) split_all();
     }
 
@@ -44,7 +43,7 @@ private:
             const bool returning = straight_back || tally_.is_good();
             const path leg = path_search().find(product_, at, at + 1, [&](u32 edge) {
                 const u32 target = product_.targets[edge];
-                if (mark_[target] != mark_[entry]) return turn::skip;
+                if (parts_.name_of(target) != parts_.name_of(entry)) return turn::skip;
                 const bool arrives = returning ? target == entry : tally_.is_helped_by(edge);
                 return arrives ? turn::arrive : turn::follow;
             });
@@ -57,75 +56,29 @@ private:
         return cycle;
     }
 
-    // A node's mark is 0 before it is visited, then the lowest visit number that it is known to reach. When its
-    // component is complete it becomes that component's name, which is a member's number with the top bit set.
-    static constexpr u32 finished = u32{1} << 31;
-
-    struct frame {
-        u32 node, edge, last;
-        u32 visit, low;
-    };
-
     SEMPER_SHARED void split_all() {
-        mark_.resize(product_.size());
+        const auto found = [this](std::span<u32> members, bool has_cycle) {
+            if (has_cycle) judge(members);
+        };
         for (u32 node = 0; node < product_.size(); ++node)
-            mark_[node] = product_.out[node].first < product_.out[node].last ? 0 : none;
-        for (u32 node = 0; node < product_.size(); ++node)
-            if (mark_[node] == 0) split_from(node);
+            if (!product_.may_be_on_accepting_cycle(node)) parts_.leave_out(node);
+        parts_.split(found);
         for (buffer<u32> nodes(good.payer()); !again_.empty();) {
             std::swap(nodes, again_);
             again_.clear();
-            for (const u32 node : nodes) mark_[node] = 0;
-            for (const u32 node : nodes)
-                if (mark_[node] == 0) split_from(node);
+            for (const u32 node : nodes) parts_.reopen(node);
+            for (const u32 node : nodes) parts_.split_from(node, found);
         }
     }
 
-    SEMPER_HOT void split_from(u32 root) {
-        const u32* const targets = product_.targets.data();
-        u32* const mark = mark_.data();
-        u32 visits = 0;
-        const auto enter = [&](u32 node) __attribute__((always_inline)) {
-            const digraph::edge_range edges = product_.out[node];
-            for (u32 edge = edges.first; edge < edges.last; ++edge) __builtin_prefetch(&product_.out[targets[edge]]);
-            members_.push_back(node);
-            mark[node] = ++visits;
-            return frame{node, edges.first, edges.last, visits, none};
-        };
-        for (frame top = enter(root);;) {
-            if (top.edge < top.last) {
-                const u32 target = targets[top.edge++];
-                if (mark[target] == 0) {
-                    frames_.push_back(top);
-                    top = enter(target);
-                } else {
-                    top.low = std::min(top.low, mark[target]);
-                }
-                continue;
-            }
-            good.payer().spend();
-            if (top.low < top.visit) mark[top.node] = top.low;
-            else if (top.low == top.visit) close_component(top.node);
-            else mark[members_.pop_back()] = none;  // on no cycle
-            if (frames_.empty()) return;
-            const u32 low = mark[top.node];
-            top = frames_.pop_back();
-            top.low = std::min(top.low, low);
-        }
-    }
-
-    SEMPER_SHARED void close_component(u32 root) {
-        std::size_t first = members_.size();
-        do mark_[members_[--first]] = finished | root;
-        while (members_[first] != root);
-        // A large component is judged in the order of memory, and not in that of the search.
-        if (members_.size() - first > mark_.size() / 16 + 1024)
-            for (u32 node = 0, *at = members_.data() + first; at != members_.end(); ++node) {
-                *at = node;
-                at += mark_[node] == (finished | root) ? 1 : 0;
-            }
-        judge({members_.data() + first, members_.size() - first}, finished | root);
-        members_.resize(first);
+    /// A component is judged faster in the order of memory than in that of the search.
+    SEMPER_INLINE void sort_if_large(std::span<u32> nodes) const {
+        if (nodes.size() < product_.size() / 256 + 1024) return;
+        node_set set = product_.no_nodes();
+        for (const u32 node : nodes) add(set, node);
+        u32* next = nodes.data();
+        for (u32 w = 0; w < set.size(); ++w)
+            for (u64 left = set[w]; left != 0; left &= left - 1) *next++ = 64 * w + lowest_bit(left);
     }
 
     /// Adds the edges that stay in the component `name`, or if that is `none`, the nodes.
@@ -136,7 +89,7 @@ private:
         }
         for (const u32 node : nodes)
             for (u32 edge = product_.out[node].first; edge < product_.out[node].last; ++edge)
-                if (mark_[product_.targets[edge]] == name) sum.add_edge(edge);
+                if (parts_.name_of(product_.targets[edge]) == name) sum.add_edge(edge);
     }
 
     void count(std::span<const u32> nodes, u32 name) {
@@ -155,9 +108,10 @@ private:
         for (tally& each : sums) tally_.add(each);
     }
 
-    void judge(std::span<const u32> component, u32 name) {
+    SEMPER_SHARED void judge(std::span<u32> component) {
+        sort_if_large(component);
         tally_.restart();
-        count(component, name);
+        count(component, parts_.name_of(component[0]));
         bool hopeful = tally_.has_needed_edges();
         if (hopeful && tally_.needs_nodes()) {
             count(component, none);
@@ -166,7 +120,7 @@ private:
         const bool is_good = hopeful && tally_.is_strongly_fair();
         for (const u32 node : component) {
             if (is_good) add(good, node);
-            else mark_[node] = none;  // so that its name is free for a part of it
+            else parts_.leave_out(node);  // so that its name is free for a part of it
             if (hopeful && !is_good && !tally_.is_strongly_unfair(node)) again_.push_back(node);
         }
     }
@@ -174,9 +128,8 @@ private:
     const product& product_;
     const fairness_sets& fair_;
     tally tally_;
-    buffer<u32> mark_;
-    buffer<frame> frames_;
-    buffer<u32> members_, again_;
+    component_search parts_;
+    buffer<u32> again_;
 };
 
 }  // namespace semper::detail

@@ -3,6 +3,8 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/search/component_search.hpp>
+#include <semper/search/digraph.hpp>
 
 #include <algorithm>
 #include <span>
@@ -60,16 +62,16 @@ struct move_graph {
     buffer<u32> colours;  ///< Nodes of different colours are never alike. A silent move keeps the colour.
 };
 
-/// Makes one node of each strongly connected component of silent moves, by Tarjan's algorithm, in linear time.
+/// Makes one node of each strongly connected component of silent moves, in linear time.
 /// Silent moves then lead to lower numbers only.
 class silent_contraction {
 public:
     /// With `marks_cycles`, a node that stands for a silent cycle gets a `diverge` loop.
     SEMPER_COLD silent_contraction(const move_graph& from, bool marks_cycles)
-        : graph(from.payer()), node_of(from.payer(), from.size(), none), from_(from), marks_cycles_(marks_cycles),
-          visit_(from.payer(), from.size(), 0), members_(from.payer()), frames_(from.payer()) {
-        for (u32 node = 0; node < from.size(); ++node)
-            if (visit_[node] == 0) search_from(node);
+        : graph(from.payer()), node_of(from.payer(), from.size(), none) {
+        const digraph silent = silent_part(from);
+        component_search(silent).split(
+            [&](std::span<const u32> members, bool has_cycle) { add(from, members, has_cycle && marks_cycles); });
         for (u64& move : graph.moves) move = make_move(move_letter(move), node_of[move_target(move)]);
     }
 
@@ -77,51 +79,27 @@ public:
     buffer<u32> node_of;
 
 private:
-    struct frame {
-        u32 node, edge, low;
-    };
-
-    void enter(u32 node) {
-        members_.push_back(node);
-        visit_[node] = members_.count();
-        frames_.push_back({node, from_.starts[node], visit_[node]});
-    }
-
-    SEMPER_SHARED void search_from(u32 root) {
-        for (enter(root); !frames_.empty();) {
-            frame& top = frames_.back();
-            if (top.edge == from_.starts[top.node + 1]) {
-                const frame done = frames_.pop_back();
-                if (done.low == visit_[done.node]) add_component(done.low - 1);
-                else frames_.back().low = std::min(frames_.back().low, done.low);
-            } else if (const u64 move = from_.moves[top.edge++]; move_letter(move) == letters::silent) {
-                if (visit_[move_target(move)] == 0) enter(move_target(move));
-                else if (node_of[move_target(move)] == none) top.low = std::min(top.low, visit_[move_target(move)]);
-            }
+    SEMPER_SHARED static digraph silent_part(const move_graph& of) {
+        digraph part(of.payer());
+        for (u32 node = 0; node < of.size(); ++node) {
+            const u32 first = part.targets.count();
+            for (const u64 move : of[node])
+                if (move_letter(move) == letters::silent) part.targets.push_back(move_target(move));
+            part.out.push_back({first, part.targets.count()});
         }
+        return part;
     }
 
     /// Its moves keep their old targets, as some of those have no component yet.
-    void add_component(u32 first) {
-        const std::span<const u32> members(members_.data() + first, members_.end());
+    SEMPER_SHARED void add(const move_graph& from, std::span<const u32> members, bool diverges) {
         for (const u32 member : members) node_of[member] = graph.size();
-        bool has_cycle = false;
         for (const u32 member : members)
-            for (const u64 move : from_[member]) {
-                if (move_letter(move) == letters::silent && node_of[move_target(move)] == graph.size())
-                    has_cycle = true;
-                else graph.moves.push_back(move);
-            }
-        if (has_cycle && marks_cycles_) graph.moves.push_back(make_move(letters::diverge, members[0]));
-        graph.add_node(from_.colours[members[0]]);
-        members_.resize(first);
+            for (const u64 move : from[member])
+                if (move_letter(move) != letters::silent || node_of[move_target(move)] != graph.size())
+                    graph.moves.push_back(move);
+        if (diverges) graph.moves.push_back(make_move(letters::diverge, members[0]));
+        graph.add_node(from.colours[members[0]]);
     }
-
-    const move_graph& from_;
-    bool marks_cycles_;
-    buffer<u32> visit_;  // the place among `members_`, from 1
-    buffer<u32> members_;
-    buffer<frame> frames_;
 };
 
 }  // namespace semper::detail

@@ -1,14 +1,14 @@
 // A generalised Büchi automaton as a graph, and what its strongly connected components say of it.
 //
-// The components come from Tarjan, "Depth-first search and linear graph algorithms" (1972). All here takes linear time,
-// except that a lasso takes one search for each acceptance set.
+// All here takes linear time, except that a lasso takes one search for each acceptance set.
 #pragma once
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/search/component_search.hpp>
 #include <semper/search/digraph.hpp>
 
-#include <algorithm>
+#include <span>
 
 namespace semper::detail {
 
@@ -60,10 +60,8 @@ private:
 class omega_components {
 public:
     SEMPER_COLD explicit omega_components(const omega_graph& of)
-        : graph_(of), component_(of.payer(), of.size(), none), facts_(of.payer()), visit_(of.payer(), of.size(), none),
-          open_(of.payer()) {
-        for (u32 root = 0; root < of.size(); ++root)
-            if (visit_[root] == none) search(root);
+        : graph_(of), component_(of.payer(), of.size(), none), facts_(of.payer()) {
+        component_search(of).split([this](std::span<const u32> members, bool has_cycle) { add(members, has_cycle); });
     }
 
     [[nodiscard]] u32 size() const { return facts_.count(); }
@@ -81,53 +79,22 @@ private:
         u64 unmet = omega_graph::rejecting;
         bool has_cycle = false, is_live = false;
     };
-    struct frame {
-        u32 state, edge, low;
-    };
 
-    void search(u32 root) {
-        buffer<frame> frames(graph_.payer());
-        const auto enter = [&](u32 state) {
-            visit_[state] = open_.count();
-            frames.push_back({state, graph_.out[state].first, open_.count()});
-            open_.push_back(state);
-        };
-        for (enter(root); !frames.empty();) {
-            graph_.payer().spend();
-            if (frame& top = frames.back(); top.edge < graph_.out[top.state].last) {
-                const u32 target = graph_.targets[top.edge++];
-                if (visit_[target] == none) enter(target);
-                else if (component_[target] == none) top.low = std::min(top.low, visit_[target]);
-            } else if (const frame done = frames.pop_back(); done.low == visit_[done.state]) {
-                close(done.low);
-            } else {
-                frames.back().low = std::min(frames.back().low, done.low);
-            }
-        }
-    }
-
-    void close(u32 first) {
-        for (u32 i = first; i < open_.size(); ++i) component_[open_[i]] = size();
-        facts made;
-        for (u32 i = first; i < open_.size(); ++i)
-            for (u32 edge = graph_.out[open_[i]].first; edge < graph_.out[open_[i]].last; ++edge) {
-                if (is_inner(open_[i], edge)) {
-                    made.has_cycle = true;
-                    made.unmet &= graph_.pending[edge];
-                } else {
-                    made.is_live = made.is_live || is_live(graph_.targets[edge]);
-                }
+    SEMPER_SHARED void add(std::span<const u32> members, bool has_cycle) {
+        for (const u32 state : members) component_[state] = size();
+        facts made{.has_cycle = has_cycle};
+        for (const u32 state : members)
+            for (u32 edge = graph_.out[state].first; edge < graph_.out[state].last; ++edge) {
+                if (is_inner(state, edge)) made.unmet &= graph_.pending[edge];
+                else made.is_live = made.is_live || is_live(graph_.targets[edge]);
             }
         made.is_live = made.is_live || made.unmet == 0;
         facts_.push_back(made);
-        open_.resize(first);
     }
 
     const omega_graph& graph_;
     buffer<u32> component_;
     buffer<facts> facts_;
-    buffer<u32> visit_;  // a state's place in `open_`
-    buffer<u32> open_;
 };
 
 /// The part of `graph` that accepting runs from `start` use. Edges between components get `between` as pending.
