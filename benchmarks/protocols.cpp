@@ -1,9 +1,9 @@
 // Four well-known protocols as composed program graphs, with the sizes that SPIN and Rumur find for them.
 #include "timing.hpp"
+#include "two_phase_commit.hpp"
 
 #include <semper/semper.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -102,38 +102,6 @@ auto philosophers() {
     }));
 }
 
-/// Two-phase commit with N resource managers.
-template <std::size_t N>
-auto commit() {
-    enum class at : byte { working, prepared, committed, aborted };
-    struct sent {
-        std::array<bool, N> prepared{};
-        bool commit = false, abort = false;
-    };
-    struct heard {
-        std::array<bool, N> prepared{};
-    };
-    semper::program_graph<at, void, heard, sent> coordinator{"coordinator", at::working};
-    coordinator.edge(at::working, at::committed)
-        .when([](const heard& h) { return std::ranges::find(h.prepared, false) == h.prepared.end(); })
-        .then([](sent& s) { s.commit = true; });
-    coordinator.edge(at::working, at::aborted).then([](sent& s) { s.abort = true; });
-    for (std::size_t i = 0; i < N; ++i)
-        coordinator.edge(at::working, at::working).when(element(&sent::prepared, i)).then([i](heard& h) {
-            h.prepared[i] = true;
-        });
-    return semper::compose(coordinator, semper::copies<N>([](std::size_t i) {
-                               semper::program_graph<at, void, void, sent> graph{"manager", at::working};
-                               graph.edge(at::working, at::prepared).then([i](sent& s) { s.prepared[i] = true; });
-                               graph.edge(at::working, at::aborted);
-                               for (const at from : {at::working, at::prepared, at::committed, at::aborted}) {
-                                   graph.edge(from, at::committed).when(&sent::commit);
-                                   graph.edge(from, at::aborted).when(&sent::abort);
-                               }
-                               return graph;
-                           }));
-}
-
 }  // namespace
 
 int main() {
@@ -147,7 +115,7 @@ int main() {
     row("filter, 4", filter<4>(), 1'119'560, 3'864'896);
     row("pipeline, 6", pipeline<6>(), 2'519'423, 14'230'079);
     row("philosophers, 14", philosophers<14>(), 4'782'968, 44'641'030);
-    row("commit, 9", commit<9>(), 10'340'352, 123'558'401);
+    row("commit, 9", two_phase_commit<9>(), 10'340'352, 123'558'401);
 
     const auto compare = [](const char* name, const auto& model, const char* property) {
         table checks(name, "ms", 1e3);
@@ -164,5 +132,5 @@ int main() {
     compare("Checking filter, 4", filter<4>(), "G inside <= 1");
     compare("Checking pipeline, 6", pipeline<6>(), "G (sink.holding -> sink.item == sink.expected)");
     compare("Checking philosophers, 14", philosophers<14>(), "G !(philosopher[0].eating & philosopher[1].eating)");
-    compare("Checking commit, 9", commit<9>(), "G !(commit & abort)");
+    compare("Checking commit, 9", two_phase_commit<9>(), "G !(commit & abort)");
 }

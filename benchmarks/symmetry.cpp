@@ -1,5 +1,6 @@
 // What symmetry saves, and what its proof costs, for each kind of model.
 #include "timing.hpp"
+#include "two_phase_commit.hpp"
 
 #include <semper/symmetry.hpp>
 
@@ -12,43 +13,7 @@ namespace {
 
 enum class at : std::uint8_t { working, prepared, committed, aborted };
 
-/// Two-phase commit as program graphs.
-template <std::size_t N>
-struct graphs {
-    struct sent {
-        std::array<bool, N> prepared{};
-        bool commit = false, abort = false;
-    };
-    struct heard {
-        std::array<bool, N> prepared{};
-    };
-
-    static auto system() {
-        semper::program_graph<at, void, heard, sent> coordinator{"coordinator", at::working};
-        coordinator.edge(at::working, at::committed)
-            .when([](const heard& h) { return std::ranges::count(h.prepared, false) == 0; })
-            .then([](sent& s) { s.commit = true; });
-        coordinator.edge(at::working, at::aborted).then([](sent& s) { s.abort = true; });
-        for (std::size_t i = 0; i < N; ++i)
-            coordinator.edge(at::working, at::working).when(semper::element(&sent::prepared, i)).then([i](heard& h) {
-                h.prepared[i] = true;
-            });
-        return semper::compose(coordinator, semper::copies<N>(manager));
-    }
-
-    static auto manager(std::size_t i) {
-        semper::program_graph<at, void, void, sent> graph{"manager", at::working};
-        graph.edge(at::working, at::prepared).then([i](sent& s) { s.prepared[i] = true; });
-        graph.edge(at::working, at::aborted);
-        for (const at from : {at::working, at::prepared, at::committed, at::aborted}) {
-            graph.edge(from, at::committed).when(&sent::commit);
-            graph.edge(from, at::aborted).when(&sent::abort);
-        }
-        return graph;
-    }
-};
-
-/// The same as a plain struct, which has no footprints.
+/// Two-phase commit as a plain struct, which has no footprints.
 template <std::size_t N>
 struct plain {
     struct state {
@@ -110,9 +75,9 @@ int main() {
         times.row(name, [&] { return semper::explore(model).states == states; });
     };
     table nine("Two-phase commit as program graphs", "ms", 1e3);
-    row(nine, "9 managers, by orbits", semper::symmetric(graphs<9>::system()), 2'232);
+    row(nine, "9 managers, by orbits", semper::symmetric(two_phase_commit<9>()), 2'232);
     nine.row("the same, with an opaque invariant", [] {
-        return bool(semper::check(semper::symmetric(graphs<9>::system()),
+        return bool(semper::check(semper::symmetric(two_phase_commit<9>()),
                                   semper::always([](const auto& s) { return !s.shared.commit || !s.shared.abort; })));
     });
 

@@ -95,13 +95,13 @@ TEST_CASE("long conjunctions, their negations and implications between them have
             ltl_translator plain, negated;
             CHECK(walk(plain, plain.formulas.all_of(terms(plain.formulas, f.pattern, n)), 2 * n, 50).moves == f.moves);
             const u32 all = negated.formulas.all_of(terms(negated.formulas, f.pattern, n));
-            const extent found = walk(negated, ltl::negation(all), 2 * n, 50);
+            const extent found = walk(negated, all ^ 1, 2 * n, 50);
             CHECK(found.moves <= negated_moves);
             CHECK(found.states <= negated_moves);
             for (const family& assumed : families) {
                 ltl_translator t;
                 const u32 premise = t.formulas.all_of(terms(t.formulas, assumed.pattern, n, 2 * n));
-                const u32 fails = ltl::negation(t.formulas.all_of(terms(t.formulas, f.pattern, n)));
+                const u32 fails = t.formulas.all_of(terms(t.formulas, f.pattern, n)) ^ 1;
                 CHECK(walk(t, t.formulas.both(premise, fails), 4 * n, 10).moves <= assumed.moves * negated_moves);
             }
         }

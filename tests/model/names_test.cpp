@@ -49,10 +49,11 @@ struct arbiter {
 
 auto semaphore() { return handshake({act::enter, act::leave}, interleave(2, named("p", worker{})), arbiter{}); }
 
-/// A counter whose names are all made at run time. Action 0 is `up`, and 1 is `go down`.
+/// A counter whose names are made at run time. Action 0 is `up`, and 1 is `go down`.
 struct dial {
+    enum class location : unsigned char { low, high };
     struct state {
-        unsigned char at = 0;
+        location at = location::low;
         int turns = 0;
     };
     using action = int;
@@ -60,7 +61,7 @@ struct dial {
     class facts final : public semper::detail::description {
     public:
         facts() {
-            own_.add("at", at_, offsetof(dial::state, at));
+            own_.add("at", semper::detail::schema_of<location>(), offsetof(dial::state, at));
             own_.add_indirect("turns", semper::detail::schema_of<int>(),
                               [](const void* s) { return &static_cast<const dial::state*>(s)->turns; });
             whole_.add("dial", own_, 0);
@@ -80,7 +81,6 @@ struct dial {
     private:
         static std::size_t number(const void* a) { return static_cast<std::size_t>(*static_cast<const int*>(a)); }
 
-        semper::detail::enumeration_schema at_{"location", 1, {"low", "high"}};
         semper::detail::record_schema own_, whole_;
         semper::detail::printed_schema action_{
             [](const void* a, std::string& out) { out += number(a) == 0 ? "dial: up" : "dial: down"; }};
@@ -91,8 +91,8 @@ struct dial {
     auto describe() const { return about; }
     state initial() const { return {}; }
     void successors(const state& s, auto&& step) const {
-        if (s.at == 0) step(0, state{1, s.turns % 2 + 1});
-        else step(1, state{0, s.turns});
+        if (s.at == location::low) step(0, state{location::high, s.turns % 2 + 1});
+        else step(1, state{location::low, s.turns});
     }
 };
 

@@ -93,7 +93,7 @@ struct formula {
 
     static u32 apply(semper::detail::ltl& to, char what, u32 a, u32 b) {
         switch (what) {
-        case '!': return semper::detail::ltl::negation(a);
+        case '!': return a ^ 1;
         case '&': return to.both(a, b);
         case '|': return to.either(a, b);
         case 'X': return to.next(a);

@@ -11,6 +11,7 @@
 #include <semper/check/side.hpp>
 #include <semper/check/subsets.hpp>
 #include <semper/core/base.hpp>
+#include <semper/search/level_counter.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -49,18 +50,15 @@ private:
         side_.expand(states_);
         for (const u32 state : states_)
             if (!add({state, allowed_.after(subsets::root, side_.colour(state)), none, none, none})) return false;
-        level_end_ = pairs_.count();
+        level_.end = pairs_.count();
         return true;
     }
 
     /// Takes some pairs of one level.
     SEMPER_SHARED bool expand() {
-        if (next_ == level_end_) {
-            ++depth_;
-            level_end_ = pairs_.count();
-        }
+        level_.reach(next_, pairs_.size());
         if (pairs_.size() > payer_.limits().max_states) throw limit_reached{limit::states};
-        const u32 end = std::min(level_end_, next_ + 256);
+        const u32 end = std::min(static_cast<u32>(level_.end), next_ + 256);
         states_.clear();
         for (u32 i = next_; i < end; ++i) states_.push_back(pairs_[i].state);
         side_.expand(states_);
@@ -79,7 +77,7 @@ private:
             payer_.spend(1 + edges.last - edges.first);
         }
         stats.deadlocks = side_.stats.deadlocks;
-        if (pairs_.size() > level_end_) stats.depth = depth_ + 1;
+        level_.note_depth(pairs_.size(), stats);
         return true;
     }
 
@@ -145,8 +143,8 @@ private:
     buffer<u32> heads_;  // by state: its antichain
     buffer<u32> states_;
     node_set expanded_;
-    u32 next_ = 0, level_end_ = 0, rest_checked_ = 0;
-    std::size_t depth_ = 0;
+    u32 next_ = 0, rest_checked_ = 0;
+    level_counter level_;
 };
 
 }  // namespace semper::detail

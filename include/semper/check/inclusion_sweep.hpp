@@ -5,6 +5,7 @@
 #include <semper/check/side.hpp>
 #include <semper/check/subsets.hpp>
 #include <semper/core/base.hpp>
+#include <semper/search/level_counter.hpp>
 #include <semper/search/parent_log.hpp>
 #include <semper/search/route.hpp>
 #include <semper/search/state_store.hpp>
@@ -54,18 +55,15 @@ private:
         with_.on.starts[1] = static_cast<u32>(with_.on.found_count);
         const stage now = insert_found(true);
         log_.start(fresh_);
-        level_end_ = store_.size();
+        level_.end = store_.size();
         return now;
     }
 
     SEMPER_INLINE stage expand() {
-        if (next_ == level_end_) {
-            ++depth_;
-            level_end_ = store_.size();
-        }
+        level_.reach(next_, store_.size());
         if (store_.size() > payer_.limits().max_states) throw limit_reached{limit::states};
-        if (depth_ >= payer_.limits().max_depth) throw limit_reached{limit::depth};
-        const std::size_t count = std::min(with_.batch_size(), level_end_ - next_);
+        if (level_.depth >= payer_.limits().max_depth) throw limit_reached{limit::depth};
+        const std::size_t count = std::min(with_.batch_size(), level_.end - next_);
         store_.load(nullptr, next_, count, pairs_);
         sources_.reshape(count, pairs_.stride() - 1);
         for (std::size_t i = 0; i < count; ++i) {
@@ -85,7 +83,7 @@ private:
         if (const stage now = insert_found(false); now != stage::going) return now;
         log_.add(on, next_, fresh_);
         on.count_into(stats);
-        if (store_.size() > level_end_) stats.depth = depth_ + 1;
+        level_.note_depth(store_.size(), stats);
         payer_.spend(on.found_count / 8);
         store_.forget_before(next_ += count);
         return stage::going;
@@ -182,7 +180,8 @@ private:
     buffer<u32> fresh_, colours_;
     buffer<memo> recent_;
     u32 sets_[max_batch] = {};  // of the sources
-    std::size_t next_ = 0, level_end_ = 0, depth_ = 0;
+    std::size_t next_ = 0;
+    level_counter level_;
 };
 
 }  // namespace semper::detail

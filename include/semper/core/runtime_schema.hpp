@@ -2,10 +2,9 @@
 // Each refers to the schemas of its parts, and none can move: keep them as members of the description, or behind
 // pointers to their own types. For instance:
 //
-//     enumeration_schema at{"location", sizeof(u8), {"idle", "active"}};
 //     record_schema user, whole;
 //     array_schema users{user, 2, sizeof(process)};
-//     user.add("at", at, offsetof(process, at));
+//     user.add("at", schema_of<location>(), offsetof(process, at));
 //     user.flatten(schema_of<locals>(), offsetof(process, variables));    // user[0].credit
 //     whole.add("user", users, offsetof(state, users));
 #pragma once
@@ -15,7 +14,6 @@
 #include <semper/core/schema_of.hpp>
 
 #include <functional>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -121,26 +119,6 @@ private:
     std::size_t count_, stride_, offset_;
     const void* (*first_)(const void*);
 };
-
-/// An unsigned integer of `width` bytes, whose value i is called `names[i]`.
-template <class Enumerator = enumerator>
-class basic_enumeration_schema final : public schema {
-public:
-    SEMPER_COLD basic_enumeration_schema(std::string type_name, std::size_t width, std::vector<std::string> names)
-        : schema(value_kind::enumeration, width), name_(std::move(type_name)), names_(std::move(names)),
-          values_(names_.size()) {
-        for (std::size_t i = 0; i < names_.size(); ++i) values_[i] = {names_[i], i};
-    }
-
-    [[nodiscard]] std::string name() const override { return name_; }
-    [[nodiscard]] std::span<const enumerator> enumerators() const override { return values_; }
-
-private:
-    std::string name_;
-    std::vector<std::string> names_;
-    std::vector<Enumerator> values_;
-};
-using enumeration_schema = basic_enumeration_schema<>;
 
 /// A value that prints by a function, such as the action `user[0] -> machine: insert50`. Text cannot see into it.
 template <class Writer = value_writer>

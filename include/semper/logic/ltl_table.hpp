@@ -58,7 +58,6 @@ public:
     explicit ltl_table(budget& payer) : nodes_(payer), facts_(payer), key_(payer) { make(op::yes, {}); }
 
     [[nodiscard]] u32 size() const { return facts_.count(); }
-    [[nodiscard]] static u32 negation(u32 f) { return f ^ 1; }
     [[nodiscard]] op kind(u32 f) const { return facts_[f].kind; }
     [[nodiscard]] bool is_literal(u32 f) const { return kind(f) == op::positive || kind(f) == op::negative; }
     /// Whether it is `a U b` or `a W b`.

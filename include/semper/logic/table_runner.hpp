@@ -8,6 +8,7 @@
 #include <semper/core/description.hpp>
 #include <semper/logic/automaton_table.hpp>
 #include <semper/logic/circuit.hpp>
+#include <semper/logic/evaluation.hpp>
 #include <semper/logic/syntax.hpp>
 
 #include <utility>
@@ -22,17 +23,8 @@ struct letter_view {
     bool is_deadlock;
     const void* taken = nullptr;
 
-    [[nodiscard]] SEMPER_SHARED bool satisfies(const node& f) const {
-        if (f.what == op::atom) return passes(*f.atom);
-        if (f.operands.empty()) return f.what == op::deadlock ? is_deadlock : f.what == op::top;
-        const bool first = satisfies(*f.operands[0]);
-        if (f.what == op::negation) return !first;
-        if (f.what == op::implication) return !first || satisfies(*f.operands[1]);
-        if (f.what == op::equivalence) return first == satisfies(*f.operands[1]);
-        bool value = first;
-        for (std::size_t i = 1; i < f.operands.size() && value == (f.what == op::conjunction); ++i)
-            value = satisfies(*f.operands[i]);
-        return value;
+    [[nodiscard]] bool satisfies(const node& f) const {
+        return evaluate(f, [this](const node& leaf) { return leaf.what == op::atom ? passes(*leaf.atom) : is_deadlock; });
     }
 
     [[nodiscard]] bool passes(const atom& test) const {

@@ -5,6 +5,7 @@
 #include <semper/core/description.hpp>
 #include <semper/core/model.hpp>
 #include <semper/core/runtime_schema.hpp>
+#include <semper/core/text.hpp>
 #include <semper/logic/automaton_table.hpp>
 #include <semper/logic/table_runner.hpp>
 #include <semper/model/optional_schema.hpp>
@@ -14,13 +15,14 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 namespace semper {
 namespace detail {
 
-/// Keeps the names that a model gives to its states and actions.
+/// Keeps what a model says of its states and actions. Its components and labels, like its fields, are within `system`.
 template <class State, class Action>
 class automaton_product_description final : public description {
 public:
@@ -30,23 +32,62 @@ public:
         add<&State::automaton>("automaton", schema_of<int>());
         add<&State::awaited>("awaited", schema_of<int>());
         add<&State::accepting>("accepting", schema_of<bool>());
+        for (const std::string& each : inner_->components) components.push_back(concat({"system.", each}));
+        for (const std::string& each : inner_->labels) labels.push_back(concat({"system.", each}));
         action_names = inner_->action_names;
+        has_unlisted_names = inner_->has_unlisted_names;
+        identity_note = inner_->identity_note;
     }
 
     [[nodiscard]] const schema& state() const override { return state_; }
     [[nodiscard]] const schema& action() const override { return action_; }
-    [[nodiscard]] bool bears_name(const void* taken, std::size_t number) const override {
-        return action_.size(taken) != 0 && inner_->bears_name(action_.part(taken, 0).address, number);
+    [[nodiscard]] bool involves(const void* a, std::size_t who) const override {
+        return taken(a) != nullptr && inner_->involves(taken(a), who);
     }
-    [[nodiscard]] bool is_silent(const void* taken) const override {
-        return action_.size(taken) == 0 || inner_->is_silent(action_.part(taken, 0).address);
+    [[nodiscard]] bool bears_name(const void* a, std::size_t number) const override {
+        return taken(a) != nullptr && inner_->bears_name(taken(a), number);
     }
-    [[nodiscard]] std::string event(const void* taken) const override {
-        return action_.size(taken) == 0 ? "" : inner_->event(action_.part(taken, 0).address);
+    [[nodiscard]] bool acts_by_name(const void* a, std::size_t who, std::size_t number) const override {
+        return taken(a) != nullptr && inner_->acts_by_name(taken(a), who, number);
+    }
+    [[nodiscard]] bool may_bear_name(std::size_t who, std::size_t number) const override {
+        return inner_->may_bear_name(who, number);
+    }
+    [[nodiscard]] bool bears_unlisted_name(const void* a, std::string_view text) const override {
+        return taken(a) != nullptr && inner_->bears_unlisted_name(taken(a), text);
+    }
+    [[nodiscard]] bool is_silent(const void* a) const override {
+        return taken(a) == nullptr || inner_->is_silent(taken(a));
+    }
+    [[nodiscard]] std::string event(const void* a) const override {
+        return taken(a) == nullptr ? "" : inner_->event(taken(a));
+    }
+    [[nodiscard]] bool has_label(const void* s, std::size_t label) const override {
+        return inner_->has_label(system(s), label);
+    }
+    [[nodiscard]] std::string message(const void* s, const void* a) const override {
+        return taken(a) == nullptr ? "" : inner_->message(system(s), taken(a));
     }
     [[nodiscard]] std::string bound() const override { return inner_->bound(); }
 
+    /// The steps with no action all come at the end, and call nothing.
+    void append_calls(std::string& out, std::size_t steps, std::size_t loop, const void* run,
+                      const void* (*action_at)(const void*, std::size_t)) const override {
+        std::vector<const void*> calls;
+        for (std::size_t i = 0; i < steps && taken(action_at(run, i)) != nullptr; ++i)
+            calls.push_back(taken(action_at(run, i)));
+        inner_->append_calls(out, calls.size(), loop, calls.data(),
+                             [](const void* all, std::size_t i) { return static_cast<const void* const*>(all)[i]; });
+    }
+
 private:
+    /// The model's action, or null.
+    static const void* taken(const void* a) {
+        const Action& own = *static_cast<const Action*>(a);
+        return own ? std::addressof(*own) : nullptr;
+    }
+    static const void* system(const void* s) { return std::addressof(static_cast<const State*>(s)->system); }
+
     template <auto Member>
     void add(const char* field, const schema& type) {
         state_.add_indirect(field, type, [](const void* whole) -> const void* {

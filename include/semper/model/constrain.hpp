@@ -6,6 +6,7 @@
 #include <semper/core/overwrite.hpp>
 #include <semper/logic/atoms.hpp>
 #include <semper/logic/bind.hpp>
+#include <semper/logic/evaluation.hpp>
 #include <semper/logic/formula.hpp>
 #include <semper/logic/parse.hpp>
 #include <semper/logic/printer.hpp>
@@ -43,7 +44,7 @@ public:
 
     [[nodiscard]] auto initial() const {
         std::vector<state> kept;
-        const auto all = detail::initial_list(this->inner);
+        const auto all = detail::initial_list(this->inner());
         for (const auto& each : all)
             if (std::invoke(within_, each.value)) kept.push_back(each.value);
         if (kept.empty() && !all.empty())
@@ -54,7 +55,7 @@ public:
 
     void successors(const state& s, auto&& step) const {
         state next = s;
-        detail::relay_successors(this->inner, s, [&]<class Effect>(const auto& taken, const Effect& effect) {
+        detail::relay_successors(this->inner(), s, [&]<class Effect>(const auto& taken, const Effect& effect) {
             if constexpr (!is_cut_off<Effect>) {
                 detail::overwrite(next, s);
                 try {
@@ -73,7 +74,7 @@ public:
     using with_footprints = std::conditional_t<has_footprints<Model>, constrained, void>;
     static constexpr bool ties_all_leaves = true;  ///< As a part of a product, where nothing else watches its bound.
     void list_bounds(auto& out) const {
-        this->inner.list_bounds(out);
+        this->inner().list_bounds(out);
         if constexpr (is_state_condition<Within>) out.push_back(within_.tree.get());
         else out.push_back(nullptr);
     }
@@ -88,19 +89,7 @@ struct state_condition {
     node_ptr tree;
     std::shared_ptr<const description> about;  ///< The tree may refer to it.
 
-    bool operator()(const State& s) const { return holds(*tree, std::addressof(s)); }
-
-    static bool holds(const node& f, const void* s) {
-        if (f.what == op::atom) return f.atom->test(s, 0, 1) != 0;
-        if (f.operands.empty()) return f.what == op::top;
-        bool value = holds(*f.operands[0], s);
-        if (f.what == op::negation) return !value;
-        if (f.what == op::implication) return !value || holds(*f.operands[1], s);
-        if (f.what == op::equivalence) return value == holds(*f.operands[1], s);
-        for (std::size_t i = 1; i < f.operands.size() && value == (f.what == op::conjunction); ++i)
-            value = holds(*f.operands[i], s);
-        return value;
-    }
+    bool operator()(const State& s) const { return detail::holds_in(*tree, s); }
 };
 
 template <class Model, class Within>

@@ -9,6 +9,7 @@
 #include <semper/model/joint_action.hpp>
 #include <semper/model/outline.hpp>
 #include <semper/model/relay.hpp>
+#include <semper/model/wrapper.hpp>
 
 #include <functional>
 #include <initializer_list>
@@ -22,44 +23,20 @@ namespace semper {
 namespace detail {
 
 template <class Model>
-class redescribed {
+class redescribed : public wrapper<Model> {
 public:
-    using state = typename Model::state;
-    using action = typename Model::action;
-    static constexpr bool cuts_transitions = has_cuts<Model>;
-    static constexpr bool for_one_thread = !is_thread_safe<Model>;
+    using typename wrapper<Model>::state;
 
-    redescribed(Model system, outline_ptr about) : inner(std::move(system)), about_(std::move(about)) {}
+    redescribed(Model system, outline_ptr about) : wrapper<Model>(std::move(system)), about_(std::move(about)) {}
 
-    [[nodiscard]] decltype(auto) initial() const { return inner.initial(); }
-    SEMPER_INLINE void successors(const state& s, auto&& step) const { inner.successors(s, step); }
     [[nodiscard]] outline_ptr describe() const { return about_; }
 
-    [[nodiscard]] bool is_final(const state& s) const
-        requires has_final_states<Model>
-    {
-        return inner.is_final(s);
-    }
-    [[nodiscard]] bool is_optional(const action& a) const
-        requires has_optional_actions<Model>
-    {
-        return inner.is_optional(a);
-    }
-    [[nodiscard]] const auto& real_objects() const
-        requires requires(const Model& m) { m.real_objects(); }
-    {
-        return inner.real_objects();
-    }
-
     using with_footprints = std::conditional_t<has_footprints<Model>, redescribed, void>;
-    [[nodiscard]] const auto& composition() const { return inner.composition(); }
-    void list_bounds(auto& out) const { inner.list_bounds(out); }
+    [[nodiscard]] const auto& composition() const { return this->inner().composition(); }
+    void list_bounds(auto& out) const { this->inner().list_bounds(out); }
     void tie_leaves(const state& s, u32 first, bool is_offered, leaf_range* out) const {
-        detail::tie_leaves(inner, s, {first, first + static_cast<u32>(about_->leaves.size())}, is_offered, out);
+        detail::tie_leaves(this->inner(), s, {first, first + static_cast<u32>(about_->leaves.size())}, is_offered, out);
     }
-
-protected:
-    Model inner;
 
 private:
     outline_ptr about_;

@@ -13,11 +13,6 @@
 
 namespace semper::detail {
 
-template <class Model>
-struct inner_access : redescribed<Model> {
-    static const Model& of(const redescribed<Model>& outer) { return outer.*&inner_access::inner; }
-};
-
 template <class Parts, bool CanMeet>
 struct parts_access : product_base<Parts, CanMeet> {
     static const Parts& of(const product_base<Parts, CanMeet>& product) { return *(product.*&parts_access::parts); }
@@ -25,7 +20,7 @@ struct parts_access : product_base<Parts, CanMeet> {
 
 template <class Model>
 const Model& wrapped_in(const redescribed<Model>& outer) {
-    return inner_access<Model>::of(outer);
+    return outer.inner();
 }
 
 template <class Parts, bool CanMeet>

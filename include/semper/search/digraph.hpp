@@ -3,6 +3,7 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/search/level_counter.hpp>
 
 #include <algorithm>
 
@@ -91,7 +92,7 @@ struct path {
 enum class turn : u8 { skip, follow, arrive };
 
 /// Breadth-first search for a shortest path of one edge or more, from any of the nodes `first` up to `last`.
-/// `judge` takes an edge and gives a `turn`. If no edge is one to arrive by, `start` is `none`, and `depth` is that of
+/// `judge` takes an edge and gives a `turn`. If no edge is one to arrive by, `start` is `none`, and `level` is that of
 /// the farthest node.
 class path_search {
 public:
@@ -101,7 +102,7 @@ public:
                     [](const void* f, u32 edge) { return (*static_cast<const Judge*>(f))(edge); });
     }
 
-    std::size_t depth = 0;
+    level_counter level;
 
 private:
     SEMPER_SHARED path find(const digraph& graph, u32 first, u32 last, const void* judge,
@@ -117,12 +118,9 @@ private:
             queue.push_back({node, none, none});
             add(seen, node);
         }
-        depth = 0;
-        for (u32 next = 0, level_end = queue.count(); next < queue.size(); ++next) {
-            if (next == level_end) {
-                ++depth;
-                level_end = queue.count();
-            }
+        level = {queue.size()};
+        for (u32 next = 0; next < queue.size(); ++next) {
+            level.reach(next, queue.size());
             const digraph::edge_range edges = graph.out[queue[next].node];
             for (u32 edge = edges.first; edge < edges.last; ++edge) {
                 const turn what = ask(judge, edge);

@@ -3,6 +3,7 @@
 
 #include <semper/core/budget.hpp>
 #include <semper/core/interner.hpp>
+#include <semper/model/wrapper.hpp>
 #include <semper/search/symmetry_prover.hpp>
 
 #include <atomic>
@@ -43,14 +44,12 @@ struct orbit_worker {
 inline std::atomic<u64> orbit_models_made = 0;
 
 template <class Model>
-class orbit_model {
+class orbit_model : public wrapper<Model, const Model&> {
 public:
     using state = typename Model::state;
-    using action = typename Model::action;
-    static constexpr bool cuts_transitions = has_cuts<Model>;
-    static constexpr bool for_one_thread = !is_thread_safe<Model>;
 
-    orbit_model(symmetry_setup<Model>& setup, budget& payer) : setup_(setup), payer_(payer) {
+    orbit_model(symmetry_setup<Model>& setup, budget& payer)
+        : wrapper<Model, const Model&>(setup.system), setup_(setup), payer_(payer) {
         if (payer.limits().threads > 1) payer.memory_limit();  // so that no thread has to settle it
     }
 
@@ -71,22 +70,6 @@ public:
             if (own.found[i].is_cut) detail::cut(step, own.found[i].action);
             else step(own.found[i].action, own.representative(own.found[i].target));
         }
-    }
-
-    [[nodiscard]] bool is_final(const state& s) const
-        requires has_final_states<Model>
-    {
-        return setup_.system.is_final(s);
-    }
-    [[nodiscard]] bool is_optional(const action& a) const
-        requires has_optional_actions<Model>
-    {
-        return setup_.system.is_optional(a);
-    }
-    [[nodiscard]] auto describe() const
-        requires has_description<Model>
-    {
-        return setup_.system.describe();
     }
 
     /// That of the calling thread.

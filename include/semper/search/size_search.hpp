@@ -5,6 +5,7 @@
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
 #include <semper/core/interner.hpp>
+#include <semper/search/level_counter.hpp>
 #include <semper/search/word_steps.hpp>
 
 #include <algorithm>
@@ -57,11 +58,8 @@ public:
 
 private:
     void expand(u64& work) {
-        if (next_ == level_end_) {
-            level_end_ = words_.size();
-            ++levels_;
-        }
-        if (levels_ > payer_.limits().max_depth) {
+        level_.reach(next_, words_.size());
+        if (level_.depth > payer_.limits().max_depth) {
             is_cut_ = true;
             next_ = words_.size();
             return;
@@ -82,7 +80,7 @@ private:
         if (number < parents_.size()) return;
         count_kept(payer_);
         parents_.push_back(parent);
-        payer_.stats.depth = std::max(payer_.stats.depth, levels_);
+        payer_.stats.depth = std::max(payer_.stats.depth, level_.depth);
         found_ = number;  // and so it stays if a predicate throws
         if (!system_.is_bad(word)) found_ = none;
     }
@@ -94,8 +92,8 @@ private:
     interner<u32> words_;
     buffer<u32> parents_;
     std::vector<u32> word_;
-    u32 next_ = 0, level_end_ = 0, found_ = none;
-    std::size_t levels_ = 0;
+    u32 next_ = 0, found_ = none;
+    level_counter level_;  // one ahead: its depth is that of the words that are being found
     bool is_cut_ = false;
 };
 

@@ -4,6 +4,7 @@
 #include <semper/core/base.hpp>
 #include <semper/core/budget.hpp>
 #include <semper/search/expander.hpp>
+#include <semper/search/level_counter.hpp>
 #include <semper/search/parent_log.hpp>
 #include <semper/search/route.hpp>
 #include <semper/search/state_store.hpp>
@@ -21,7 +22,7 @@ public:
         with_.start();
         store_.insert(with_.on.images, fresh_);
         log_.start(fresh_);
-        level_end_ = std::min(store_.size(), payer_.limits().max_states);
+        level_.end = std::min(store_.size(), payer_.limits().max_states);
         count_states();
     }
 
@@ -35,17 +36,14 @@ public:
     SEMPER_SHARED std::size_t run(bool looking, std::size_t enough = unlimited) {
         statistics& stats = payer_.stats;
         while (next_ < std::min(stats.states, enough)) {
-            if (next_ == level_end_) {
-                ++depth_;
-                level_end_ = stats.states;
-            }
+            level_.reach(next_, stats.states);
             if (with_.helpers() != nullptr && share(looking, enough)) continue;
-            const std::size_t count = std::min(with_.batch_size(), level_end_ - next_);
+            const std::size_t count = std::min(with_.batch_size(), level_.end - next_);
             store_.load(nullptr, next_, count, images_);
             try {
                 with_.label(images_);
                 if (const u64 hits = looking ? ~with_.truths[0] & low_bits(count) : 0) return next_ + lowest_bit(hits);
-                if (cut_ == limit::no_limit && depth_ >= payer_.limits().max_depth) cut_ = limit::depth;
+                if (cut_ == limit::no_limit && level_.depth >= payer_.limits().max_depth) cut_ = limit::depth;
                 if (cut_ == limit::no_limit) expand();
                 else payer_.spend(count);
             } catch (fault& error) {
@@ -70,9 +68,9 @@ public:
 
 private:
     SEMPER_COLD bool share(bool looking, std::size_t enough) {
-        if (cut_ != limit::no_limit || depth_ >= payer_.limits().max_depth) return false;
+        if (cut_ != limit::no_limit || level_.depth >= payer_.limits().max_depth) return false;
         const std::size_t done =
-            with_.helpers()->sweep(store_, log_, next_, std::min(level_end_, enough) - next_, looking);
+            with_.helpers()->sweep(store_, log_, next_, std::min(level_.end, enough) - next_, looking);
         next_ += done;
         store_.forget_before(next_);
         count_states();
@@ -92,7 +90,7 @@ private:
     SEMPER_INLINE void count_states() {
         payer_.stats.states = std::min(store_.size(), payer_.limits().max_states);
         if (store_.size() > payer_.stats.states) cut_ = limit::states;
-        if (payer_.stats.states > level_end_) payer_.stats.depth = depth_ + 1;
+        level_.note_depth(payer_.stats.states, payer_.stats);
     }
 
     expander& with_;
@@ -101,7 +99,8 @@ private:
     parent_log log_;
     image_batch images_;
     buffer<u32> fresh_;
-    std::size_t next_ = 0, level_end_ = 0, depth_ = 0;
+    std::size_t next_ = 0;
+    level_counter level_;
     limit cut_ = limit::no_limit;
 };
 

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <semper/core/interner.hpp>
+#include <semper/logic/evaluation.hpp>
 #include <semper/logic/syntax.hpp>
 #include <semper/search/step_comparer.hpp>
 
@@ -16,22 +17,6 @@
 #include <vector>
 
 namespace semper::detail {
-
-/// Whether a formula of state atoms and Boolean operators holds in a state.
-inline bool holds_in(const node& f, const void* state) {
-    switch (f.what) {
-    case op::top: return true;
-    case op::bottom: return false;
-    case op::atom: return f.atom->test(state, 0, 1) != 0;
-    case op::negation: return !holds_in(*f.operands[0], state);
-    case op::implication: return !holds_in(*f.operands[0], state) || holds_in(*f.operands[1], state);
-    case op::equivalence: return holds_in(*f.operands[0], state) == holds_in(*f.operands[1], state);
-    default:
-        for (const node_ptr& each : f.operands)
-            if (holds_in(*each, state) == (f.what == op::disjunction)) return f.what == op::disjunction;
-        return f.what != op::disjunction;
-    }
-}
 
 /// For one thread. What it finds ends the search, through `symmetry_setup::report`.
 template <class Model>
@@ -143,7 +128,7 @@ private:
     /// 2 if it throws.
     int value_of(const node& condition, const state& s) const {
         try {
-            return holds_in(condition, detail::erased_address(s)) ? 1 : 0;
+            return detail::holds_in(condition, s) ? 1 : 0;
         } catch (...) {
             current_cause(payer_);
             return 2;
