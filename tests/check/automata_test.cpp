@@ -1,10 +1,12 @@
 #include "support/dice.hpp"
 #include "support/graph.hpp"
 #include "support/ltl_words.hpp"
+#include "support/printed.hpp"
 
 #include <semper/automata.hpp>
 #include <semper/doctest.hpp>
 #include <semper/hoa.hpp>
+#include <semper/machines.hpp>
 #include <semper/model/constrain.hpp>
 
 #include <doctest/doctest.h>
@@ -255,6 +257,39 @@ TEST_CASE("a program graph's names work in automata, and in their product") {
     semper::nfa pulled;
     pulled.initial(0).edge(0, "gate.shut", 0).edge(0, "pull", 1).accepting(1);
     CHECK_HOLDS(semper::product(model, pulled), "G (pull -> X (accepting && system.gate.used))");
+
+    const auto both = semper::product(model, pulled);
+    CHECK_HOLDS(both, "G (system.gate.pull -> does(system.gate) && system.gate.open)");
+    CHECK(semper::check(both, "G !system.gate.push").verdict == verdict::violated);
+    const auto pair = semper::interleave(2, semper::named("door", both));
+    CHECK_HOLDS(pair, "G (door[1].system.gate.pull -> X door[1].accepting)");
+    CHECK(semper::check(pair, "G !door[1].system.gate.used", {.partial_order = true}).verdict == verdict::violated);
+}
+
+TEST_CASE("a product keeps a model's labels") {
+    const auto lamp =
+        semper::transition_system<int, int>{0}.edge(0, 7, 1).edge(1, 8, 0).label("lit", [](int s) { return s == 1; });
+    semper::nfa seen;
+    seen.initial(0).edge(0, "!lit", 0).edge(0, "lit", 1).edge(1, "true", 1).accepting(1);
+    const auto both = semper::product(lamp, seen);
+    CHECK_HOLDS(both, "G (system.lit -> X (accepting && !system.lit)) && GF system.lit && GF does(7)");
+}
+
+TEST_CASE("a product keeps what a proof assumes of an object, and the calls of a trace") {
+    class clock {
+        bool is_odd_ = false;
+
+    public:
+        void tick() { is_odd_ = !is_odd_; }
+        [[nodiscard]] bool is_odd() const { return is_odd_; }
+    };
+    semper::nfa due;
+    due.initial(0).edge(0, "true", 0).edge(0, "tick", 1).accepting(1);
+    const auto model =
+        semper::object(clock{}).observe("odd", &clock::is_odd).call("tick", &clock::tick).ignore_hidden_state();
+    const auto both = semper::product(model, due);
+    CHECK_MENTIONS(support::printed(semper::check(both, "G automaton < 2")), "with hidden state ignored");
+    CHECK_MENTIONS(support::printed(semper::check(both, "G !accepting")), ".tick();");
 }
 
 TEST_CASE("a product reads the last state within a bound") {

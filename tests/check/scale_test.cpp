@@ -179,6 +179,14 @@ TEST_CASE("every algorithm counts a grid of 90,000 states alike") {
     }
 }
 
+TEST_CASE("a cycle that closes after the levels have begun to narrow is found") {
+    for (const int side : {200, 300}) {
+        const auto found = semper::check(grid{side}, "FG !home");
+        REQUIRE_VIOLATED(found);
+        CHECK(found.trace->actions.size() == static_cast<std::size_t>(2 * side - 1));
+    }
+}
+
 TEST_CASE("a far violation has a shortest trace, whichever algorithm finds it") {
     for (const char* text : {"G !(x == 150 & y == 170)", "G (x == 150 & y == 169 -> X y != 170)",
                              "AG (x == 150 & y == 170 -> EX x == 0 | AG y == 0 | EF y == 200 & AX x == 0)"}) {

@@ -288,6 +288,16 @@ struct walker {
     static void successors(state s, auto&& step) { step(act(s), at((static_cast<int>(s) + 1) % 3)); }
 };
 
+TEST_CASE("of the copies that are in one state, only one is moved") {
+    // Each of the 3 locations is occupied in 55 of the 66 ways to spread 10 copies.
+    CHECK(semper::explore(semper::symmetric(semper::interleave(10, semper::named("p", walker{})))).transitions ==
+          3 * 55);
+    const semper::statistics few = semper::explore(semper::symmetric(hall(40, 0)));
+    CHECK(few.states == 41);
+    CHECK(few.transitions == 40);
+    CHECK(few.deadlocks == 1);
+}
+
 TEST_CASE("copies of one model need no test, in any number") {
     const auto crowd = semper::interleave(20, semper::named("p", walker{}));
     const auto system = semper::symmetric(crowd);

@@ -7,6 +7,7 @@
 #include <semper/check/size_race.hpp>
 #include <semper/logic/operators.hpp>
 #include <semper/model/instance.hpp>
+#include <semper/search/bitstate.hpp>
 #include <semper/search/numbered_system.hpp>
 
 #include <algorithm>
@@ -39,7 +40,7 @@ class all_sizes_check {
 public:
     all_sizes_check(const System& system, const safety& bad, const options& limits)
         : system_(system), bad_(bad), payer_(limits) {
-        if (limits.bitstate != 0) refuse_bitstate();
+        refuse_bitstate(limits);
         if (system.table().shape == topology::tree)
             refuse_argument({"trees cannot be checked for all sizes; check each instance(system, n) or tree_instance"});
         // The property may come from another system of this type, and only a row is searched in order.

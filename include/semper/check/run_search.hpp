@@ -112,7 +112,11 @@ private:
     bool grow(std::size_t enough) {
         bool has_more = false;
         try {
-            within_memory(in_.graph, [&] { has_more = product_.grow(enough); });
+            within_memory(in_.graph, [&] {
+                // A look just before the end would be paid for twice.
+                has_more = product_.grow(enough) &&
+                           (enough < 1 << 16 || !product_.is_narrowing() || product_.grow(enough / 2 * 3));
+            });
         } catch (const fault&) {
             if (!refutes_) throw;
             fault_ = std::current_exception();

@@ -24,7 +24,8 @@ struct letter_view {
     const void* taken = nullptr;
 
     [[nodiscard]] bool satisfies(const node& f) const {
-        return evaluate(f, [this](const node& leaf) { return leaf.what == op::atom ? passes(*leaf.atom) : is_deadlock; });
+        return evaluate(f,
+                        [this](const node& leaf) { return leaf.what == op::atom ? passes(*leaf.atom) : is_deadlock; });
     }
 
     [[nodiscard]] bool passes(const atom& test) const {

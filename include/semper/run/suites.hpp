@@ -11,6 +11,7 @@
 #include <semper/run/implementation.hpp>
 #include <semper/run/machine_table.hpp>
 #include <semper/run/suite_words.hpp>
+#include <semper/search/bitstate.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -91,7 +92,7 @@ private:
 
 /// A search comes first, to show a broken machine with its trace, and an infinite one with the field that grows.
 inline void require_finite(job& task) {
-    if (task.payer().limits().bitstate != 0) refuse_bitstate();
+    refuse_bitstate(task.payer().limits());
     sweep_all(task, false);
     if (!task.payer().stats.complete) throw limit_reached{limit::depth};
 }

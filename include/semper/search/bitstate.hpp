@@ -7,12 +7,21 @@
 #include <semper/core/base.hpp>
 #include <semper/core/block.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/core/errors.hpp>
+#include <semper/core/options.hpp>
 #include <semper/search/image_batch.hpp>
 
 #include <algorithm>
 #include <cstring>
 
 namespace semper::detail {
+
+/// For the algorithms that it cannot serve.
+SEMPER_COLD inline void refuse_bitstate(const options& limits) {
+    if (limits.bitstate != 0)
+        refuse_argument({"this needs the states themselves, which options::bitstate does not keep; it serves only "
+                         "explore, and the check of an invariant without unconditional fairness"});
+}
 
 class bitstate {
 public:

@@ -12,6 +12,7 @@
 #include <semper/search/copy_walks.hpp>
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <utility>
 #include <vector>
@@ -41,7 +42,7 @@ class orbit_finder {
 public:
     orbit_finder(const copy_action_plan& acting, State sample, budget& payer)
         : acting_(acting), payer_(payer), scales_(acting.group.copies(), payer), sorted_(acting.group.cells()),
-          to_(same_order(acting.group.copies())), scratch_(std::move(sample)) {}
+          to_(same_order(acting.group.copies())), rotation_(to_), scratch_(std::move(sample)) {}
 
     [[nodiscard]] state_view whole() const { return {&acting_.plan}; }
 
@@ -82,6 +83,21 @@ public:
         return all;
     }
 
+    /// Gives each copy the one before it in a row of copies that can be swapped without changing `s`, or `none`.
+    /// It may miss some, and leaves `twins` empty if it finds none.
+    void find_twins(const State& s, std::vector<u32>& twins) {
+        start(s, whole());
+        own_key_.clear();
+        for (const std::vector<u32>& cell : sorted_)
+            for (std::size_t first = 0, last = 0; first < cell.size(); first = last) {
+                last = end_of_colour(cell, first);
+                if (last - first == 1 || !are_interchangeable({cell.data() + first, last - first}, s, whole()))
+                    continue;
+                twins.resize(to_.size(), none);
+                for (std::size_t k = first + 1; k < last; ++k) twins[cell[k]] = cell[k - 1];
+            }
+    }
+
 private:
     void start(const State& s, state_view view) {
         std::vector<u64>& colours = scales_.colours;
@@ -118,12 +134,18 @@ private:
         }
     }
 
+    [[nodiscard]] SEMPER_INLINE std::size_t end_of_colour(const std::vector<u32>& cell, std::size_t first) const {
+        std::size_t last = first + 1;
+        while (last < cell.size() && scales_.colours[cell[last]] == scales_.colours[cell[first]]) ++last;
+        return last;
+    }
+
     /// The first copies of one colour whose order may matter.
     [[nodiscard]] std::span<const u32> first_tie() const {
         if (!acting_.has_ids && !acting_.is_tangled) return {};
         for (const std::vector<u32>& cell : sorted_)
             for (std::size_t first = 0, last = 0; first < cell.size(); first = last) {
-                while (last < cell.size() && scales_.colours[cell[last]] == scales_.colours[cell[first]]) ++last;
+                last = end_of_colour(cell, first);
                 if (last - first > 1 && (acting_.is_tangled || scales_.is_named[cell[first]] != 0))
                     return {cell.data() + first, last - first};
             }
@@ -136,19 +158,29 @@ private:
         return to_;
     }
 
+    /// Whether it changes nothing to give each of `copies` the number of the next. `own_key_` is the view's, or empty.
+    bool can_rotate(std::span<const u32> copies, const State& s, state_view view) {
+        payer_.spend();
+        if (own_key_.empty()) append_key(s, view, own_key_);
+        for (std::size_t k = 0; k < copies.size(); ++k) rotation_[copies[k]] = copies[(k + 1) % copies.size()];
+        key_.clear();
+        append_key(s, view, rotation_, key_);
+        for (const u32 copy : copies) rotation_[copy] = copy;
+        return key_ == own_key_;
+    }
+
+    /// One swap and one rotation generate all the permutations.
+    bool are_interchangeable(std::span<const u32> copies, const State& s, state_view view) {
+        return can_rotate(copies.first(2), s, view) && (copies.size() == 2 || can_rotate(copies, s, view));
+    }
+
     copy_cells classes_in(const std::vector<u32>& copies, const State& s, state_view view) {
         own_key_.clear();
-        append_key(s, view, own_key_);
-        copy_order swapping = same_order(to_.size());
-        return detail::classes_of(copies, [&](u32 i, u32 j) {
-            if (scales_.colours[i] != scales_.colours[j]) return false;
-            payer_.spend();
-            key_.clear();
-            std::swap(swapping[i], swapping[j]);
-            append_key(s, view, swapping, key_);
-            std::swap(swapping[i], swapping[j]);
-            return key_ == own_key_;
-        });
+        const std::vector<u64>& colours = scales_.colours;
+        if (copies.size() > 4 && end_of_colour(copies, 0) == copies.size() && are_interchangeable(copies, s, view))
+            return {copies};
+        return detail::classes_of(
+            copies, [&](u32 i, u32 j) { return colours[i] == colours[j] && can_rotate(std::array{i, j}, s, view); });
     }
 
     void break_ties(const State& s, state_view view) {
@@ -185,6 +217,7 @@ private:
     copy_scales scales_;
     copy_cells sorted_;
     copy_order to_, least_;
+    copy_order rotation_;  // the identity, between uses
     std::vector<u64> key_, own_key_, least_key_;
     State scratch_;
 };

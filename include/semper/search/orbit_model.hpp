@@ -5,6 +5,7 @@
 #include <semper/core/interner.hpp>
 #include <semper/model/wrapper.hpp>
 #include <semper/search/symmetry_prover.hpp>
+#include <semper/search/twin_copies.hpp>
 
 #include <atomic>
 #include <map>
@@ -21,11 +22,25 @@ template <class Model>
 struct orbit_worker {
     using state = typename Model::state;
 
-    orbit_worker(symmetry_setup<Model>& setup, budget& payer) : prover(setup, payer), next(setup.sample) {}
+    orbit_worker(symmetry_setup<Model>& setup, budget& payer)
+        : prover(setup, payer), twins(setup.schemas.more.get(), setup.component_copies, setup.acting.group.copies()),
+          next(setup.sample) {}
 
     symmetry_prover<Model> prover;
+    twin_copies twins;
     transition_list<Model> found;
     state next;
+
+    /// Leaves in `found` the transitions from `s`, less those that only repeat others, and proves them symmetric.
+    void expand(const Model& system, const state& s) {
+        std::vector<u32>& known = twins.restart();
+        if (prover.divide_steps(s)) prover.steps.orbits.find_twins(s, known);
+        found.clear();
+        detail::relay_successors(system, s, [&](const auto& taken, const auto& effect) SEMPER_INLINE_LAMBDA {
+            if (!twins.repeats(detail::erased_address(taken))) found.add(s, taken, effect);
+        });
+        prover.prove_steps(s, twins);
+    }
 
     /// The state that stands for the orbit of `s`. It is valid until the next call.
     const state& representative(const state& s) {
@@ -64,8 +79,7 @@ public:
 
     void successors(const state& s, auto&& step) const {
         orbit_worker<Model>& own = worker();
-        own.found.fill(setup_.system, s);
-        own.prover.prove_steps(s);
+        own.expand(setup_.system, s);
         for (std::size_t i = 0; i < own.found.size(); ++i) {
             if (own.found[i].is_cut) detail::cut(step, own.found[i].action);
             else step(own.found[i].action, own.representative(own.found[i].target));

@@ -5,6 +5,7 @@
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
 #include <semper/search/digraph.hpp>
+#include <semper/search/level_counter.hpp>
 #include <semper/search/move_table.hpp>
 #include <semper/search/pair_index.hpp>
 #include <semper/search/state_graph.hpp>
@@ -29,8 +30,7 @@ public:
     SEMPER_COLD product(state_graph& over, follower& machine, const buffer<meaning>& meanings, u32 start, u32 roots,
                         plan how)
         : digraph(over.payer()), graph(over), moves(over, machine, meanings), kinds(over.payer()), goals(over.payer()),
-          index_(over.payer()), nodes_(over.payer()), stack_(over.payer()), plan_(how), roots_(roots),
-          level_end_(roots) {
+          index_(over.payer()), nodes_(over.payer()), stack_(over.payer()), plan_(how), roots_(roots), level_{roots} {
         for (u32 state = 0; state < roots; ++state) reach(start, state, none, none);
     }
 
@@ -46,6 +46,11 @@ public:
     [[nodiscard]] bool is_complete() const { return expanded_ == size(); }
     /// Whether some kept edge leads to an earlier node, without which there is no cycle.
     [[nodiscard]] bool may_have_cycle() const { return has_back_edge_; }
+    [[nodiscard]] SEMPER_INLINE bool may_be_on_accepting_cycle(u32 node) const {
+        return out[node].first < out[node].last && (!plan_.keeps_all_edges || moves.known_may_accept(nodes_[node].q));
+    }
+    /// Whether the level that it is at has fewer nodes than the one before, as happens towards the end.
+    [[nodiscard]] bool is_narrowing() const { return is_narrowing_; }
 
     /// Goes on breadth-first until `count` nodes have been visited. Returns whether more could be.
     SEMPER_SHARED bool grow(std::size_t count) {
@@ -56,11 +61,8 @@ public:
                 graph.fulfil();
             }
             while (next_ < end && !is_done()) {
-                if (next_ == level_end_) {
-                    level_end_ = size();
-                    graph.estimate_depth(++depth_);
-                }
-                const u32 last = std::min(end, level_end_);
+                if (level_.reach(next_, size())) begin_level();
+                const u32 last = std::min(end, static_cast<u32>(level_.end));
                 if (graph.with.helpers() != nullptr && share(last)) next_ = last;
                 for (; next_ < last && !is_done(); ++next_)
                     if (!is_expanded(next_)) visit(next_);
@@ -127,6 +129,12 @@ private:
 
     [[nodiscard]] SEMPER_INLINE bool is_done() const { return plan_.stops_at_goal && !goals.empty(); }
 
+    void begin_level() {
+        graph.estimate_depth(level_.depth);
+        is_narrowing_ = size() - next_ < width_;
+        width_ = size() - next_;
+    }
+
     SEMPER_COLD bool share(u32 last) { return graph.with.helpers()->visit(*this, next_, last); }
 
     SEMPER_INLINE u32 reach(u32 q, u32 state, u32 parent, u32 via) {
@@ -137,18 +145,32 @@ private:
         return node;
     }
 
+    /// The row of a node at which there is only to follow the edges, or else `none`. Threads may call this,
+    [[nodiscard]] SEMPER_INLINE u32 ordinary_row(u32 q, u32 state) const {
+        if (!graph.is_expanded(state) || has(graph.labels[state_graph::terminal], state)) return none;
+        const u32 row = moves.known_row(q, state);
+        return row == none || moves.is_settled(row) ? none : row;
+    }
+    /// and this, for a `q` with a row.
+    [[nodiscard]] SEMPER_INLINE bool keeps_edges(u32 q) const {
+        return plan_.keeps_all_edges || moves.known_may_accept(q);
+    }
+
     SEMPER_HOT void visit(u32 node) {
         const u32 state = nodes_[node].state, q = nodes_[node].q, first = targets.count();
-        if (!has(graph.labels[state_graph::labelled], state)) return;
-        const u32 row = moves.row(q, state);
-        const edge_range edges = graph.out[state];
-        const bool ends = has(graph.labels[state_graph::terminal], state);
-        const bool is_goal = moves.is_settled(row) || (ends && moves.accepts_end(q, state));
-        if (is_goal) goals.push_back(node);
+        u32 row = ordinary_row(q, state);
+        bool is_goal = false;
+        if (row == none) {
+            if (!has(graph.labels[state_graph::labelled], state)) return;
+            row = moves.row(q, state);
+            const bool ends = has(graph.labels[state_graph::terminal], state);
+            is_goal = moves.is_settled(row) || (ends && moves.accepts_end(q, state));
+            if (is_goal) goals.push_back(node);
+        }
         if (!is_goal || !plan_.goals_suffice) {
             if (!graph.is_expanded(state) && (is_goal || !moves.is_stuck(row, q, state))) return;
             if (std::max(size(), first) >= none / 2) throw limit_reached{limit::numbers};
-            follow(node, row, edges);
+            follow(node, row, graph.out[state]);
         }
         out[node] = {first, targets.count()};
         ++expanded_;
@@ -157,7 +179,7 @@ private:
 
     SEMPER_INLINE void follow(u32 node, u32 row, edge_range edges) {
         const u32 state = nodes_[node].state, q = nodes_[node].q;
-        const bool keeps = plan_.keeps_all_edges || moves.may_accept(q);
+        const bool keeps = keeps_edges(q);
         u32 earliest = none;
         for (u32 edge = edges.first; edge < edges.last; ++edge)
             for (const move_table::move each : moves.moves(row, graph.class_of(edge), q, state)) {
@@ -174,9 +196,10 @@ private:
     buffer<pair> nodes_;
     buffer<u32> stack_;
     plan plan_;
-    u32 roots_, next_ = 0, expanded_ = 0, level_end_;
-    std::size_t depth_ = 0;
-    bool has_back_edge_ = false;
+    u32 roots_, next_ = 0, expanded_ = 0;
+    level_counter level_;
+    u32 width_ = 0;  // of that level
+    bool has_back_edge_ = false, is_narrowing_ = false;
 };
 
 }  // namespace semper::detail

@@ -114,10 +114,9 @@ private:
     SEMPER_INLINE bool visit(u32 node, hand& own, u32* counts) {
         const state_graph& graph = of_.graph;
         const u32 state = of_.nodes_[node].state, q = of_.nodes_[node].q;
-        if (!graph.is_expanded(state) || has(graph.labels[state_graph::terminal], state)) return false;
-        const u32 row = of_.moves.known_row(q, state);
-        if (row == none || of_.moves.is_settled(row)) return false;
-        const bool keeps = of_.plan_.keeps_all_edges || of_.moves.known_may_accept(q);
+        const u32 row = of_.ordinary_row(q, state);
+        if (row == none) return false;
+        const bool keeps = of_.keeps_edges(q);
         const digraph::edge_range edges = graph.out[state];
         u32 next = own.edges.first;
         // Edges of one class have the same moves.

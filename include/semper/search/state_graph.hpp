@@ -6,8 +6,10 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
+#include <semper/search/bitstate.hpp>
 #include <semper/search/digraph.hpp>
 #include <semper/search/expander.hpp>
+#include <semper/search/level_counter.hpp>
 #include <semper/search/route.hpp>
 #include <semper/search/state_store.hpp>
 
@@ -15,12 +17,6 @@
 #include <vector>
 
 namespace semper::detail {
-
-[[noreturn]] SEMPER_COLD inline void refuse_bitstate() {
-    refuse_argument(
-        {"this needs the states themselves, which options::bitstate does not keep; it serves only explore, and "
-         "the check of an invariant without unconditional fairness"});
-}
 
 class state_graph : public digraph {
 public:
@@ -31,13 +27,13 @@ public:
         : digraph(user_code.model.payer()), with(user_code), stats(counts), classes(payer()), store_(payer(), true),
           images_(payer()), fresh_(payer()), positions_(payer()), wanted_(payer()) {
         for (u32 i = 0; i < first_condition + with.tests.size(); ++i) add_label(node_set(payer()));
-        if (payer().limits().bitstate != 0) refuse_bitstate();
+        refuse_bitstate(payer().limits());
         with.start();
         wanted_.resize(with.on.found_count);
         store_.insert(with.on.images, positions_, wanted_.data());
         wanted_.clear();
         add_states();
-        level_end_ = size();
+        level_.end = size();
         if (size() > payer().limits().max_states) cut_ = limit::states;
     }
 
@@ -76,7 +72,7 @@ public:
             store_.load(states, 0, next_batch(states, with.batch_size()), images_);
             try {
                 with.label(images_);
-                if (cut_ == limit::no_limit && depth_ >= payer().limits().max_depth) cut_ = limit::depth;
+                if (cut_ == limit::no_limit && level_.depth >= payer().limits().max_depth) cut_ = limit::depth;
                 if (cut_ == limit::no_limit) with.expand();
             } catch (fault& error) {
                 const grace for_trace(payer());
@@ -140,7 +136,7 @@ public:
         if (in_order_) return;
         path_search search;
         search.find(*this, 0, initial_count(), [](u32) { return turn::follow; });
-        stats.depth = search.depth;
+        stats.depth = search.level.depth;
     }
 
     /// Where states were expanded out of order, depth is known only after `count`. Till then this stands in.
@@ -190,19 +186,16 @@ private:
     std::size_t next_batch(const u32* states, std::size_t most) {
         std::size_t count = std::min(most, wanted_.size() - next_);
         if (!in_order_ || cut_ != limit::no_limit) return count;
-        if (expanded_ == level_end_) {
-            ++depth_;
-            level_end_ = size();
-        }
-        count = std::min<std::size_t>(count, level_end_ - expanded_);
-        for (u32 i = 0; i < count; ++i) in_order_ &= states[i] < level_end_;
+        level_.reach(expanded_, size());
+        count = std::min<std::size_t>(count, level_.end - expanded_);
+        for (u32 i = 0; i < count; ++i) in_order_ &= states[i] < level_.end;
         return count;
     }
 
     SEMPER_COLD bool share(const u32* states) {
         if (cut_ != limit::no_limit) return false;
         const std::size_t count = next_batch(states, stretch());
-        if (depth_ >= payer().limits().max_depth) return false;
+        if (level_.depth >= payer().limits().max_depth) return false;
         const std::size_t done = with.helpers()->expand(*this, store_, states, count);
         next_ += done;
         note_expanded(done);
@@ -211,7 +204,7 @@ private:
 
     void note_expanded(std::size_t count) {
         expanded_ += static_cast<u32>(count);
-        if (in_order_ && size() > level_end_) stats.depth = depth_ + 1;
+        if (in_order_) level_.note_depth(size(), stats);
     }
 
     void add_edges(const u32* states) {
@@ -240,8 +233,8 @@ private:
     buffer<u32> positions_;  // of the distinct initial states among all that the model lists
     buffer<u32> wanted_;
     std::size_t next_ = 0;  // in `wanted_`
-    u32 requested_ = 0, expanded_ = 0, level_end_ = 0;
-    std::size_t depth_ = 0;
+    u32 requested_ = 0, expanded_ = 0;
+    level_counter level_;
     limit cut_ = limit::no_limit;
     bool in_order_ = true, is_out_of_room_ = false;
 };

@@ -10,6 +10,7 @@
 #include <semper/logic/evaluation.hpp>
 #include <semper/logic/syntax.hpp>
 #include <semper/search/step_comparer.hpp>
+#include <semper/search/twin_copies.hpp>
 
 #include <cstdint>
 #include <string>
@@ -30,17 +31,24 @@ public:
 
     step_comparer<Model> steps;
 
-    /// `s` is a state whose successors throw nothing.
-    void prove_steps(const state& s) {
-        if (setup_.is_built_alike && setup_.are_tests_invariant) return;
+    /// Takes up a state. Returns whether the proof will show that a copy's steps go with it when it is renumbered.
+    bool divide_steps(const state& s) {
+        if (setup_.is_built_alike && setup_.are_tests_invariant) return true;
+        if (steps.views && steps.views->divide(detail::erased_address(s), sets_)) return true;
+        sets_.assign(1, {steps.orbits.whole()});
+        return false;
+    }
+
+    /// For the same state, whose transitions throw nothing unless they repeat others. The views of those that do lie
+    /// in the orbits of the others' views.
+    void prove_steps(const state& s, const twin_copies& twins) {
         if (seen_words_ > least_cache && seen_words_ > payer_.memory_limit() / 256) {
             seen_ = interner<u64>(payer_);
             proved_.clear();
             seen_words_ = 0;
         }
-        if (!steps.views || !steps.views->divide(detail::erased_address(s), sets_))
-            sets_.assign(1, {steps.orbits.whole()});
         for (const step_set& set : sets_) {
+            if (twins.repeats(set.view.who)) continue;
             const u32 own = number_of_view(s, set, nullptr);
             if (proved_[own] != 0) continue;
             const u32 orbit =
