@@ -118,7 +118,7 @@ TEST_CASE("labels are atoms, in text and typed") {
 
     CHECK_MENTIONS(message_of<std::invalid_argument>([&] { return system.is("pad"); }), "did you mean `paid`");
     CHECK_MENTIONS(message_of<std::invalid_argument>([&] { system.label("odd", {1}); }), "declared twice");
-    CHECK_MENTIONS(message_of<std::invalid_argument>([&] { system.label("G", {1}); }), "cannot be spelled");
+    CHECK_MENTIONS(message_of<std::invalid_argument>([&] { system.label("G", {1}); }), "a word of the formula");
     CHECK_MENTIONS(message_of<semper::model_error>([] { return semper::reachable_states(table{}); }), "no initial");
     CHECK_MENTIONS(message_of<semper::model_error>([] { return semper::has_trace(table{}, {1}); }), "no initial");
 }

@@ -59,8 +59,8 @@ public:
 private:
     void grow(const Model& system, std::size_t depth, detail::budget& payer) {
         std::vector<node> waiting;
-        const auto first = detail::initial_states_of(system);
-        for (std::size_t i = first.size(); i-- > 0;) waiting.push_back({first[i], std::nullopt, unlimited, 0, i});
+        const auto first = detail::initial_list(system);
+        for (std::size_t i = first.size(); i-- > 0;) waiting.push_back({first[i].value, std::nullopt, unlimited, 0, i});
         while (!waiting.empty()) {
             payer.spend();
             payer.charge(3 * sizeof(node));  // a vector that doubles holds three for a moment

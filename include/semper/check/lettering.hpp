@@ -49,7 +49,7 @@ public:
         u32 action, leaf;
     };
 
-    static constexpr std::size_t most_atoms = 64;
+    static constexpr std::size_t max_atoms = 64;
 
     explicit lettering(budget& payer) : first_uses(payer), by_name_(payer), valuations_(payer) {}
 

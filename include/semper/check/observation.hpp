@@ -35,7 +35,7 @@ inline constexpr bool is_chosen_atoms<chosen_atoms<Atoms...>> = true;
 SEMPER_COLD inline void add_atom(side& to, bool is_first, node_ptr atom) {
     if (!is_condition(*atom) || atom->has_initially)
         refuse_argument({"over takes conditions on one state, but ", to_text(*atom), " is about runs or actions"});
-    if (to.with.tests.size() == lettering::most_atoms) refuse_argument({"over takes at most 64 atoms"});
+    if (to.with.tests.size() == lettering::max_atoms) refuse_argument({"over takes at most 64 atoms"});
     if (is_first) to.words.atoms.push_back(to_text(*atom));
     to.add_condition(std::move(atom));
 }

@@ -39,7 +39,7 @@ public:
     template <class Test>
     bool start(const Test& counts) {
         value_table<state> first;
-        for (const state& each : detail::initial_states_of(system_))
+        for (const auto& [each] : detail::initial_list(system_))
             if (counts(each)) first.add(each);
         return enter(first);
     }

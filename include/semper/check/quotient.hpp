@@ -25,11 +25,11 @@ SEMPER_SHARED inline lts make_quotient(side& model, bisimulation kind) {
             leaders.push_back(leader);
         }
 
-    std::size_t most_arrows = 0;
-    for (const u32 leader : leaders) most_arrows += alike.graph[leader].size();
-    payer.charge(8 * most_arrows + 12 * leaders.size());
+    std::size_t arrow_count = 0;
+    for (const u32 leader : leaders) arrow_count += alike.graph[leader].size();
+    payer.charge(8 * arrow_count + 12 * leaders.size());
     const auto table = std::make_shared<lts_table>();
-    table->arrows.reserve(most_arrows);
+    table->arrows.reserve(arrow_count);
     table->starts.reserve(leaders.size() + 1);
     table->is_final.resize(leaders.size());
     table->labels = model.words.atoms;

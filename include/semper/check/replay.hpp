@@ -18,7 +18,7 @@ namespace detail {
 
 /// Reads what `recording::code` writes.
 SEMPER_ENTRY(COLD) route read_route(std::string_view code, budget& payer) {
-    constexpr u32 most_steps = 1'000'000'000;
+    constexpr u32 max_steps = 1'000'000'000;
     route way(payer);
     way.is_literal = true;
     std::size_t at = 0, length = 0;
@@ -42,7 +42,7 @@ SEMPER_ENTRY(COLD) route read_route(std::string_view code, budget& payer) {
         const u32 choice = number();
         const u32 count = code.substr(at, 1) == "*" ? (++at, number()) : 1;
         length += count;
-        if (length > most_steps) fail("it has more than 1,000,000,000 steps");
+        if (length > max_steps) fail("it has more than 1,000,000,000 steps");
         way.choices.push_back(choice);
         way.repeats.push_back(count);
     }

@@ -38,7 +38,7 @@ public:
         how_.max_view_size = std::max(how.max_view_size, smallest_view_);
         bool can_block = false;
         for (const peer_rule& rule : system.table.rules) {
-            most_beyond_ = std::max(most_beyond_, processes_beyond_view(rule, {1, true}));
+            furthest_beyond_ = std::max(furthest_beyond_, processes_beyond_view(rule, {1, true}));
             for (const peer_clause& each : rule.clauses)
                 can_block = can_block || (each.how == peer_clause::quantifier::all && !is_one_peer(each.whom));
         }
@@ -97,7 +97,7 @@ private:
 
     void begin(view_kind kind, u64 start, unsigned handicap) {
         std::size_t& largest = begun_[kind.has_contexts ? 1 : 0];
-        if (kind.size <= largest || kind.size > how_.max_view_size || kind.size + most_beyond_ > max_word_size ||
+        if (kind.size <= largest || kind.size > how_.max_view_size || kind.size + furthest_beyond_ > max_word_size ||
             (kind.has_contexts && !how_.contexts))
             return;
         largest = kind.size;
@@ -156,7 +156,7 @@ private:
 
     numbered_system& system_;
     all_sizes_options how_;
-    std::size_t smallest_view_, most_beyond_ = 1;
+    std::size_t smallest_view_, furthest_beyond_ = 1;
     std::unique_ptr<size_search> instance_;
     u64 instance_work_ = 0;
     limit reached_ = limit::no_limit;

@@ -50,12 +50,12 @@ namespace detail {
     throw model_error(message);
 }
 
-/// What the exception in flight says.
-SEMPER_COLD inline std::string current_message() {
+/// What the exception in flight says, after `lead` if it is one that has a message.
+SEMPER_COLD inline std::string current_message(const char* lead = "") {
     try {
         throw;
     } catch (const std::exception& error) {
-        return error.what();
+        return concat({lead, error.what()});
     } catch (...) {
         return "something that is no std::exception";
     }

@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <type_traits>
 
+#include <semper/core/base.hpp>
+
 namespace semper {
 namespace detail {
 
@@ -68,6 +70,10 @@ void cut([[maybe_unused]] Step& step, [[maybe_unused]] const Action& action) {
 struct broken_model : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
+
+[[noreturn]] SEMPER_COLD inline void refuse_nested_step() {
+    throw broken_model("it called step inside an effect; call it once for each transition");
+}
 
 /// What a model throws when one of its assertions fails. A check makes it a counterexample, whose report has
 /// "Next, " before the message.

@@ -65,7 +65,7 @@ struct failure {
         } catch (const std::exception& error) {
             put(kind::other, 0, error.what());
         } catch (...) {
-            put(kind::other, 0, "something that is no std::exception was thrown");
+            put(kind::other, 0, concat({current_message(), " was thrown"}).c_str());
         }
     }
 

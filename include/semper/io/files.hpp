@@ -17,16 +17,16 @@
 
 namespace semper::detail {
 
-inline std::string read_file(const std::string& path, std::size_t most_bytes) {
+inline std::string read_file(const std::string& path, std::size_t max_bytes) {
     const descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (file.get() < 0) throw_errno("read", path);
     std::string text;
     struct stat facts{};
     const auto size = static_cast<std::size_t>(::fstat(file.get(), &facts) == 0 ? facts.st_size : 0);
-    if (size <= most_bytes) text.reserve(size);
+    if (size <= max_bytes) text.reserve(size);
     for (ssize_t count = 1; count != 0;) {
-        if (size > most_bytes || text.size() > most_bytes)
-            throw_errno(concat({"read more than ", size_text(most_bytes), " of"}), path, EFBIG);
+        if (size > max_bytes || text.size() > max_bytes)
+            throw_errno(concat({"read more than ", size_text(max_bytes), " of"}), path, EFBIG);
         count = read_some(file.get(), text);
         if (count < 0 && errno != EINTR) throw_errno("read", path);
     }

@@ -28,8 +28,8 @@ struct bad_message : std::runtime_error {
 class json_message {
 public:
     /// The text must outlive the message.
-    static json_message parse(std::string_view text, std::size_t most_values = unlimited) {
-        limit_shape(text, most_values);
+    static json_message parse(std::string_view text, std::size_t max_values = unlimited) {
+        limit_shape(text, max_values);
         // The library takes a null byte for the end.
         const bool is_json = text.find('\0') == std::string_view::npos && nlohmann::json::accept(text);
         return json_message(is_json ? trimmed(text.substr(bom_length(text))) : "");
@@ -134,12 +134,12 @@ private:
     }
 
     /// The library copies and prints values by recursion.
-    static void limit_shape(std::string_view text, std::size_t most_values) {
+    static void limit_shape(std::string_view text, std::size_t max_values) {
         std::size_t values = 1;
         for_each_sign(text, [&](char sign, std::size_t /*at*/, std::ptrdiff_t depth) {
             if (depth > 64) throw bad_message("it nests more than 64 levels deep");
-            if ((sign == '[' || sign == '{' || sign == ',') && ++values > most_values)
-                throw bad_message(concat({"it has more than ", with_commas(most_values), " values"}));
+            if ((sign == '[' || sign == '{' || sign == ',') && ++values > max_values)
+                throw bad_message(concat({"it has more than ", with_commas(max_values), " values"}));
         });
     }
 

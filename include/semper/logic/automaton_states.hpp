@@ -64,14 +64,14 @@ public:
 
 private:
     /// Members are compared with present formulas only up to this many pairs.
-    static constexpr std::size_t most_pairs = 1024;
+    static constexpr std::size_t max_pairs = 1024;
 
     SEMPER_COLD u32 reduce(std::span<const u32> obligations) {
         members_.clear();
         members_.append(obligations);
         if (members_.size() > 1) {
             find_present();
-            if (members_.size() * (members_.size() + present_.size()) <= most_pairs && !drop_implied()) return none;
+            if (members_.size() * (members_.size() + present_.size()) <= max_pairs && !drop_implied()) return none;
             find_present();
             std::size_t kept = 0;
             for (const u32 f : members_)

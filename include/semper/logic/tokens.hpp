@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/core/errors.hpp>
+#include <semper/core/names.hpp>
 #include <semper/core/scanning.hpp>
 #include <semper/core/text.hpp>
 #include <semper/logic/printer.hpp>
@@ -14,8 +15,6 @@
 #include <vector>
 
 namespace semper::detail {
-
-inline constexpr std::size_t max_word_length = 4096;
 
 /// A symbol is known by one letter: a bracket, `.`, `+`, `-` and `!` by itself, and the others by these.
 namespace symbol {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <semper/core/description.hpp>
+#include <semper/core/names.hpp>
 #include <semper/core/scanning.hpp>
 #include <semper/logic/bind.hpp>
 #include <semper/logic/name_table.hpp>
@@ -75,18 +76,21 @@ SEMPER_SHARED inline const keyword* operator_in(std::string_view word, std::size
     return found != nullptr && found->is_prefix() ? found : nullptr;
 }
 
+/// For a name that text will read as an atom.
+SEMPER_COLD inline void require_atom_name(std::string_view name, bool is_taken) {
+    require_word(name);
+    if (find_keyword(name) != nullptr)
+        refuse_argument({"the name `", name, "` is a word of the formula language; choose another"});
+    if (is_taken) refuse_argument({"the name `", name, "` is declared twice"});
+}
+
 /// Names are only ever added, so a formula can share the list and remember how long it was.
 struct declared_names {
     name_table names;
     std::vector<node_ptr> atoms;
 
     SEMPER_COLD void add(std::string_view name, const std::shared_ptr<const atom>& test) {
-        const char* fault = nullptr;
-        if (!is_word(name) || name.size() > max_word_length)
-            fault = "cannot be spelled in text: use up to 4,096 letters, digits and underscores, and no digit first";
-        else if (find_keyword(name) != nullptr) fault = "is a word of the formula language; choose another";
-        else if (names.find(name) != none) fault = "is declared twice";
-        if (fault != nullptr) refuse_argument({"the name `", name, "` ", fault});
+        require_atom_name(name, names.find(name) != none);
         push(atoms, make_node(test));
         names.add(name);
     }

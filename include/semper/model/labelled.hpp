@@ -64,10 +64,7 @@ public:
 
     /// Names some states: a list of them, or a predicate.
     Form& label(std::string_view name, state_set<State> states) & {
-        if (!is_word(name) || find_keyword(name) != nullptr)
-            refuse_argument({"the label `", name, "` cannot be spelled in text: use letters, digits and underscores, ",
-                             "no digit first, and no word of the formula language"});
-        if (find_label(name) != none) refuse_argument({"the label `", name, "` is declared twice"});
+        require_atom_name(name, find_label(name) != none);
         auto& mine = edit();
         mine.sets.push_back(std::move(states));
         mine.labels.emplace_back(name);

@@ -43,13 +43,4 @@ private:
     std::vector<move> all_;
 };
 
-template <class Model>
-std::vector<typename Model::state> initial_states_of(const Model& system) {
-    std::vector<typename Model::state> all;
-    if constexpr (has_one_initial_state<Model>) all.push_back(system.initial());
-    else
-        for (auto&& each : system.initial()) all.push_back(each);
-    return all;
-}
-
 }  // namespace semper::detail

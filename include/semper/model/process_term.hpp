@@ -114,7 +114,7 @@ struct process_term {
     }
 
     SEMPER_COLD void print(std::string& out) const {
-        constexpr std::size_t most_levels = 65, most_bytes = std::size_t{16} << 20;
+        constexpr std::size_t max_levels = 65, max_bytes = std::size_t{16} << 20;
         struct visit {
             const process_term* term;
             term_kind around;
@@ -124,9 +124,9 @@ struct process_term {
             const auto [term, around, done] = path.back();
             ++path.back().parts_done;
             const bool is_elided = done == 0 && !value_printer::is_whole &&
-                                   (path.size() > most_levels || out.size() > value_printer::max_length);
+                                   (path.size() > max_levels || out.size() > value_printer::max_length);
             // Shared parts are spelled out, so a small term may have a vast text.
-            if (out.size() > most_bytes) throw model_error("semper: the text of a process is longer than 16 MiB");
+            if (out.size() > max_bytes) throw model_error("semper: the text of a process is longer than 16 MiB");
             if (is_elided) out += "...";
             else term->print_between(out, around, done);
             if (is_elided || done == 2) path.pop_back();

@@ -62,12 +62,11 @@ public:
     void send(std::string_view text) { unsent_ += text; }
 
     /// The next line, without its end, and valid until the next call.
-    std::string_view read_line(std::chrono::steady_clock::time_point since, seconds timeout, std::size_t most_bytes) {
+    std::string_view read_line(std::chrono::steady_clock::time_point since, seconds timeout, std::size_t max_bytes) {
         for (std::size_t searched = 0;;) {
             const std::size_t end = received_.find('\n', read_ + searched);
             searched = std::min(end, received_.size()) - read_;
-            if (searched > most_bytes)
-                throw child_failure(concat({"wrote a line of more than ", size_text(most_bytes)}));
+            if (searched > max_bytes) throw child_failure(concat({"wrote a line of more than ", size_text(max_bytes)}));
             if (end != std::string::npos)
                 return std::string_view(received_).substr(std::exchange(read_, end + 1), searched);
             if (std::chrono::steady_clock::now() - since > timeout)

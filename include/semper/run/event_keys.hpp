@@ -115,7 +115,7 @@ private:
     /// The small variable with the most tests, or else `alive`. It sets `cap`.
     SEMPER_COLD u32 choose_small(const atom_facts& facts, const std::vector<test>& tests) {
         u32 best = atom_facts::alive;
-        for (u32 variable = 0, most_tests = 0; variable < facts.size(); ++variable) {
+        for (u32 variable = 0, best_tests = 0; variable < facts.size(); ++variable) {
             const atom_facts::variable& read = facts[variable];
             const std::size_t width = read.field != nullptr ? read.field->width() : 0;
             if (width != 1 && width != 4 && !read.is_alternative) continue;
@@ -129,9 +129,9 @@ private:
             }
             if (above > read.most || read.is_alternative) above = read.most - read.least;
             if (width == 1) above = std::min<wide_integer>(above, 255);
-            if (own_tests <= most_tests || above >= max_value) continue;
+            if (own_tests <= best_tests || above >= max_value) continue;
             best = variable;
-            most_tests = own_tests;
+            best_tests = own_tests;
             cap = static_cast<u32>(above);
         }
         return best;

@@ -21,7 +21,7 @@ public:
     /// Follows the first `steps` steps of `way`, or all.
     guide(walk& on, const trail& way, std::size_t steps)
         : walk_(on), way_(way), goal_(std::min(steps, way.records.size() - 1) + 1), known_(on.model.payer()),
-          spare_effort_(most_detours + 8 * goal_) {}
+          spare_effort_(max_detours + 8 * goal_) {}
 
     std::optional<std::size_t> departure;  ///< The first step that no run of the model can follow.
     std::string reason;
@@ -43,7 +43,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t most_detours = 1'000'000;
+    static constexpr std::size_t max_detours = 1'000'000;
 
     [[nodiscard]] std::string action_at(u32 position) const {
         return whole_text({&walk_.model.action_schema(), walk_.offered().actions[position]}, &unseen_);
@@ -166,15 +166,15 @@ private:
 
     /// Why no choice matches the next record.
     [[nodiscard]] SEMPER_COLD std::string difference() const {
-        constexpr std::size_t most_listed = 8;
+        constexpr std::size_t max_listed = 8;
         const bool is_start = walk_.size() == 0;
         const trail::record& wanted = way_.records[walk_.size()];
         std::vector<std::string> states;
         std::string actions;
-        for (std::size_t i = 0; i < walk_.open.size() && states.size() < most_listed; ++i) {
+        for (std::size_t i = 0; i < walk_.open.size() && states.size() < max_listed; ++i) {
             const std::string action = is_start ? "" : action_at(walk_.open[i]);
             if (action == wanted.action) states.push_back(state_at(walk_.open[i]));
-            if (i <= most_listed) append(actions, {i > 0 ? ", " : "", i < most_listed ? excerpt(action) : "..."});
+            if (i <= max_listed) append(actions, {i > 0 ? ", " : "", i < max_listed ? excerpt(action) : "..."});
         }
         if (states.empty())
             return concat(

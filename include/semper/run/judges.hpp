@@ -78,7 +78,7 @@ public:
                 if (takes(move, *x)) all.add(output_of(move));
             });
         else if constexpr (sees_start)
-            for (const auto& s : detail::initial_states_of(system_)) all.add(sides::shown(system_, s));
+            for (const auto& [s] : detail::initial_list(system_)) all.add(sides::shown(system_, s));
         return all.values();
     }
 

@@ -53,14 +53,14 @@ public:
     void settle(fate met) {
         for (const u32 place : visited_) fates_[place] = met;
         visited_.clear();
-        if (words_ <= most_words) return;
+        if (words_ <= max_words) return;
         places_.emplace(payer_);
         fates_.clear();
         words_ = 0;
     }
 
 private:
-    static constexpr std::size_t most_words = std::size_t{1} << 21;
+    static constexpr std::size_t max_words = std::size_t{1} << 21;
 
     budget& payer_;
     std::optional<interner<u64>> places_;

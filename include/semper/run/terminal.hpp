@@ -78,7 +78,7 @@ simulation<Model> simulate(const Model& system, std::istream& in, std::ostream& 
     decision next = 0;
     if (!how.initial && player.initial_count() > 1) {
         out << "Initial states:\n";
-        for (const auto& each : detail::initial_states_of(system)) menu.push_back({detail::to_text(view(each)), {}});
+        for (const auto& [each] : detail::initial_list(system)) menu.push_back({detail::to_text(view(each)), {}});
         next = user.ask(menu, false);
         player.restart(next.choice);
     }

@@ -151,11 +151,11 @@ private:
         const std::lock_guard turn(shared_->in_use);
         std::vector<move> moves = choices_in(s);
         // Each request repeats the configuration, so only so many exist at once.
-        constexpr std::size_t most_requests = 256;
+        constexpr std::size_t max_requests = 256;
         for (std::size_t i = 0; i < moves.size();) {
             std::vector<nlohmann::json> requests;
             std::vector<state*> places;
-            for (; i < moves.size() && requests.size() < most_requests; ++i) {
+            for (; i < moves.size() && requests.size() < max_requests; ++i) {
                 std::optional<state>& next = moves[i].next;
                 if (!next) continue;
                 nlohmann::json& request = requests.emplace_back();

@@ -15,14 +15,14 @@ namespace semper::detail {
 class audit_effort {
 public:
     explicit audit_effort(std::size_t calls)
-        : calls_(std::max(calls, most_in_full)),
-          period_(std::min(16 * calls_ * calls_ / (most_in_full * most_in_full), calls_ / 2)) {}
+        : calls_(std::max(calls, max_in_full)),
+          period_(std::min(16 * calls_ * calls_ / (max_in_full * max_in_full), calls_ / 2)) {}
 
-    [[nodiscard]] bool is_thinned() const { return calls_ > most_in_full; }
+    [[nodiscard]] bool is_thinned() const { return calls_ > max_in_full; }
 
     /// How many comparisons are as costly as `count` with 1,000 calls.
     [[nodiscard]] std::size_t share_of(std::size_t count) const {
-        return std::max<std::size_t>(count * most_in_full / calls_, 4);
+        return std::max<std::size_t>(count * max_in_full / calls_, 4);
     }
 
     /// How many take the place of `count` that are only a sample. The wider an object, the less of it they could cover.
@@ -39,7 +39,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t most_in_full = 1000;
+    static constexpr std::size_t max_in_full = 1000;
 
     std::size_t calls_, period_, seen_ = 0, last_ = unlimited;
 };

@@ -1,6 +1,7 @@
 // Makes the plan of a state from what the user claims, and from an initial state.
 #pragma once
 
+#include <semper/core/names.hpp>
 #include <semper/core/schema_of.hpp>
 #include <semper/logic/atoms.hpp>
 #include <semper/model/shared_part.hpp>
@@ -48,9 +49,6 @@ struct symmetry_claim {
         return none;
     }
 };
-
-/// `worker` of `worker[2].buffer`.
-inline std::string_view before_index(std::string_view path) { return path.substr(0, path.find('[')); }
 
 /// The first index in a path, or `none`.
 inline u32 first_index(std::string_view path) {

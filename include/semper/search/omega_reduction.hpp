@@ -66,7 +66,7 @@ public:
         for (bool changed = true; std::exchange(changed, false);)
             for (u32 weak = size; weak-- > 0;)
                 for (u32 strong = size; strong-- > 0;) {
-                    if (work_ > most_work) return false;
+                    if (work_ > max_work) return false;
                     if (weak == strong || !simulates(strong, weak) || answers(strong, weak, true)) continue;
                     holds_[std::size_t{weak} * size + strong] = 0;
                     changed = true;
@@ -86,7 +86,7 @@ public:
             list.join();
             // A letter that an edge loses is always left on a best edge, as the order is strict.
             for (edge_list::edge& worse : list.edges)
-                for (std::size_t i = 0; i < list.edges.size() && ++work_ < 2 * most_work; ++i)
+                for (std::size_t i = 0; i < list.edges.size() && ++work_ < 2 * max_work; ++i)
                     if (const edge_list::edge& better = list.edges[i]; &better != &worse &&
                                                                        (better.pending & ~worse.pending) == 0 &&
                                                                        simulates(better.target, worse.target))
@@ -97,7 +97,7 @@ public:
     }
 
 private:
-    static constexpr u64 most_work = 20'000'000;
+    static constexpr u64 max_work = 20'000'000;
 
     [[nodiscard]] bool simulates(u32 strong, u32 weak) const {
         return holds_[std::size_t{weak} * graph_.size() + strong] != 0;
@@ -114,7 +114,7 @@ private:
                 if ((!minds_acceptance || (graph_.pending[f] & ~graph_.pending[e]) == 0) &&
                     simulates(graph_.targets[f], graph_.targets[e]))
                     open = sets_.without(open, graph_.labels[f]);
-            if (open != letter_sets::empty || work_ > 2 * most_work) return false;
+            if (open != letter_sets::empty || work_ > 2 * max_work) return false;
         }
         return true;
     }

@@ -4,6 +4,7 @@
 #include <semper/core/base.hpp>
 #include <semper/core/buffer.hpp>
 #include <semper/core/engine.hpp>
+#include <semper/core/errors.hpp>
 #include <semper/core/model.hpp>
 #include <semper/core/text.hpp>
 #include <semper/search/image_batch.hpp>
@@ -80,10 +81,8 @@ SEMPER_ENTRY(COLD) std::string current_cause(const budget& payer) {
         return error.what();
     } catch (const failed_assertion& error) {
         return error.what();
-    } catch (const std::exception& error) {
-        return concat({"it threw an exception: ", error.what()});
     } catch (...) {
-        return "it threw something that is no std::exception";
+        return concat({"it threw ", current_message("an exception: ")});
     }
 }
 

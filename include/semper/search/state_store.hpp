@@ -61,7 +61,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t most_few = 48;
+    static constexpr std::size_t max_few = 48;
 
     SEMPER_INLINE void copy(const u64* from, u64* to) const {
         if (few_.stride() == 1) *to = *from;
@@ -71,8 +71,8 @@ private:
     /// Returns false if it is time for a table instead.
     SEMPER_SHARED bool insert_among_few(const image_batch& images, buffer<u32>& fresh, u32* numbers) {
         const std::size_t stride = images.stride();
-        if (few_.size() > 0 && (few_.size() + images.size() > most_few || stride != few_.stride())) return pack();
-        if (images.size() > most_few) return pack();
+        if (few_.size() > 0 && (few_.size() + images.size() > max_few || stride != few_.stride())) return pack();
+        if (images.size() > max_few) return pack();
         for (u32 i = 0; i < images.size(); ++i) {
             const u64* image = images.row(i);
             u32 number = 0;

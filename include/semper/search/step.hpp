@@ -83,7 +83,7 @@ struct cursor {
         const bool is_nested = end == nullptr && next != nullptr;
         on.found_count = count();
         try {
-            if (is_nested) throw broken_model("it called step inside an effect; call it once for each transition");
+            if (is_nested) refuse_nested_step();
             on.make_room(source, std::addressof(taken));
         } catch (...) {
             if (!is_nested) point();

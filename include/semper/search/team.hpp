@@ -16,8 +16,8 @@ namespace semper::detail {
 class team {
 public:
     /// The calling thread is member 0. If the system refuses a thread, the others do its share.
-    SEMPER_COLD team(u32 members, u32 most_items)
-        : threads_(std::make_unique<std::thread[]>(members)), claims_(std::make_unique<std::atomic<u64>[]>(most_items)),
+    SEMPER_COLD team(u32 members, u32 max_items)
+        : threads_(std::make_unique<std::thread[]>(members)), claims_(std::make_unique<std::atomic<u64>[]>(max_items)),
           members_(members) {
         try {
             for (; size_ < members; ++size_) threads_[size_] = std::thread(&team::serve, this, size_);

@@ -30,7 +30,7 @@ public:
     template <class Effect>
     SEMPER_INLINE void add(const typename Model::state& source, const typename Model::action& taken,
                            [[maybe_unused]] const Effect& effect) {
-        if (is_editing_) throw broken_model("it called step inside an effect; call it once for each transition");
+        if (is_editing_) refuse_nested_step();
         if (count_ == all_.size()) {
             all_.push_back({taken, source, false});
         } else {

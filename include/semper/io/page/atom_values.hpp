@@ -28,12 +28,12 @@ struct moment {
 
 class atom_values {
 public:
-    static constexpr std::size_t most_atoms = 64, most_nodes = 10'000;
+    static constexpr std::size_t max_atoms = 64, max_nodes = 10'000;
     static constexpr char no = '0', yes = '1', unknown = '?';
 
-    /// `property` may be null. It gives no atoms then, and none if it has more than `most_nodes` nodes.
+    /// `property` may be null. It gives no atoms then, and none if it has more than `max_nodes` nodes.
     explicit atom_values(const node_ptr& property) {
-        if (!property || property->size > most_nodes) return;
+        if (!property || property->size > max_nodes) return;
         list(*property, *property);
         grouped_ = group_conditions(property);
     }
@@ -52,7 +52,7 @@ private:
     void list(const node& part, const node& whole) {
         for (const node_ptr& each : part.operands) list(*each, whole);
         if ((part.what != op::atom && part.what != op::deadlock) || numbers_.contains(part.atom.get())) return;
-        if (texts_.size() == most_atoms) return;
+        if (texts_.size() == max_atoms) return;
         const std::string text = to_text(part, whole);
         const u32 count = texts_.size(), number = texts_.add(text);
         numbers_[part.atom.get()] = number;

@@ -16,7 +16,7 @@ namespace semper::detail::page {
 
 class field_graph {
 public:
-    static constexpr std::size_t most_locations = 32, most_edges = 128;
+    static constexpr std::size_t max_locations = 32, max_edges = 128;
 
     std::string name;                  ///< The field's path.
     std::vector<std::size_t> parts{};  ///< The same, as numbers.
@@ -33,10 +33,10 @@ public:
     void learn(value_ref before, const std::string& action, value_ref after) {
         if (!is_small()) return;
         const u32 from = locations_.add(location(before)), to = locations_.add(location(after));
-        if (from != to && edges_.size() < most_edges) edges_.insert({from, to, actions_.add(action)});
+        if (from != to && edges_.size() < max_edges) edges_.insert({from, to, actions_.add(action)});
     }
 
-    [[nodiscard]] bool is_small() const { return locations_.size() <= most_locations; }
+    [[nodiscard]] bool is_small() const { return locations_.size() <= max_locations; }
 
     [[nodiscard]] json picture() const {
         json locations = json::array(), edges = json::array();
@@ -55,7 +55,7 @@ private:
 /// Finds the fields that get a graph.
 class field_finder {
 public:
-    static constexpr std::size_t most_fields = 24, most_visits = 2000;
+    static constexpr std::size_t max_fields = 24, max_visits = 2000;
 
     /// The components in `drawn` have a graph of their own.
     field_finder(const std::vector<std::string>& components, const std::vector<std::string>& drawn, value_ref state)
@@ -72,11 +72,11 @@ private:
 
     void visit(value_ref value, const std::string& path) {
         const schema& type = *value.type;
-        if (found.size() == most_fields || ++visits_ > most_visits || has(drawn_, path)) return;
+        if (found.size() == max_fields || ++visits_ > max_visits || has(drawn_, path)) return;
         if (type.kind() == value_kind::enumeration || (type.kind() < value_kind::record && has(components_, path)))
             found.emplace_back(path.empty() ? "state" : path, parts_);
         if (type.kind() != value_kind::record && type.fixed_size() == schema::npos) return;
-        for (std::size_t i = 0; i < type.size(value.address) && visits_ < most_visits; ++i) {
+        for (std::size_t i = 0; i < type.size(value.address) && visits_ < max_visits; ++i) {
             parts_.push_back(i);
             visit(type.part(value.address, i), path_to_part(path, type, i));
             parts_.pop_back();

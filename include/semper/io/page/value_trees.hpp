@@ -14,8 +14,8 @@ namespace semper::detail::page {
 
 class value_trees {
 public:
-    /// Past `most_nodes` in one value, a part is shown as a line of text.
-    static constexpr std::size_t most_parts = 1000, most_nodes = 5000, most_characters = 20'000;
+    /// Past `max_nodes` in one value, a part is shown as a line of text.
+    static constexpr std::size_t max_parts = 1000, max_nodes = 5000, max_characters = 20'000;
 
     /// The position of the value's tree in the table.
     u32 add(value_ref value) {
@@ -47,9 +47,9 @@ private:
         const schema& type = *value.type;
         const value_kind kind = type.kind();
         if (std::string own; type.append_text(value.address, own))
-            return add_leaf(kind, depth == 0 && own.size() <= most_characters ? own : to_text(value));
+            return add_leaf(kind, depth == 0 && own.size() <= max_characters ? own : to_text(value));
         const bool is_container = kind > value_kind::record && kind <= value_kind::map;
-        if (++nodes_ > most_nodes || depth > value_printer::max_depth || kind < value_kind::record ||
+        if (++nodes_ > max_nodes || depth > value_printer::max_depth || kind < value_kind::record ||
             (!is_container && type.size(value.address) == 0))
             return add_leaf(kind, alternative.empty() || type.size(value.address) > 0 ? to_text(value) : alternative);
         if (kind > value_kind::map) {
@@ -59,12 +59,12 @@ private:
         }
         const std::vector<entry> all = entries_of(value);
         json keys = json::array(), parts = json::array();
-        for (std::size_t i = 0; i < std::min(all.size(), most_parts); ++i) {
+        for (std::size_t i = 0; i < std::min(all.size(), max_parts); ++i) {
             if (!all[i].key.empty()) keys.add(all[i].key);
             parts.add(add_part(all[i].value, depth + 1));
         }
         u64 rest = 0;  // so that a change shows even where the parts do not
-        for (std::size_t i = most_parts; i < all.size(); ++i) rest = mix(rest + 1 + value_digest::of(all[i].value));
+        for (std::size_t i = max_parts; i < all.size(); ++i) rest = mix(rest + 1 + value_digest::of(all[i].value));
         constexpr const char* kinds[] = {"record", "sequence", "set", "map"};
         return number_of(json::object({{"kind", kinds[static_cast<u8>(kind) - static_cast<u8>(value_kind::record)]},
                                        {"text", alternative},

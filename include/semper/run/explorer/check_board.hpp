@@ -38,7 +38,7 @@ struct checkable {
 
 class check_board {
 public:
-    static constexpr std::size_t most_properties = 10'000;
+    static constexpr std::size_t max_properties = 10'000;
     using task = std::function<void()>;
 
     /// What is known once a check has ended.
@@ -53,8 +53,8 @@ public:
     /// Its check comes after the others that wait, or if `is_urgent` before them.
     std::size_t add(checkable property, bool is_urgent) {
         const std::scoped_lock hold(mutex_);
-        if (entries_.size() >= most_properties)
-            refuse_argument({"the explorer takes at most ", with_commas(most_properties), " properties"});
+        if (entries_.size() >= max_properties)
+            refuse_argument({"the explorer takes at most ", with_commas(max_properties), " properties"});
         entries_[next_id_] = std::make_shared<entry>(std::move(property));
         waiting_.insert(is_urgent ? waiting_.begin() : waiting_.end(), entries_[next_id_]);
         return next_id_++;

@@ -61,15 +61,15 @@ inline std::string host_text(const asio::ip::address& address) {
 
 class http_connection : public std::enable_shared_from_this<http_connection> {
 public:
-    static constexpr std::size_t most_body_bytes = std::size_t{64} << 20, most_header_bytes = std::size_t{64} << 10;
+    static constexpr std::size_t max_body_bytes = std::size_t{64} << 20, max_header_bytes = std::size_t{64} << 10;
 
     http_connection(tcp::socket socket, const http_service& service)
         : socket_(std::move(socket)), timer_(socket_.get_executor()), service_(service) {}
 
     void read_header() {
         parser_.emplace();
-        parser_->header_limit(most_header_bytes);
-        parser_->body_limit(most_body_bytes);
+        parser_->header_limit(max_header_bytes);
+        parser_->body_limit(max_body_bytes);
         http::async_read_header(socket_, buffer_, *parser_, then(&http_connection::read_body));
     }
 
@@ -125,7 +125,7 @@ private:
 
     void fail(net_error error) {
         if (error == http::error::body_limit)
-            send({http::status::payload_too_large, concat({"a request may have at most ", size_text(most_body_bytes)})},
+            send({http::status::payload_too_large, concat({"a request may have at most ", size_text(max_body_bytes)})},
                  false);
         else if (error == http::error::header_limit)
             send({http::status::request_header_fields_too_large, "the headers are too long"}, false);
@@ -154,13 +154,13 @@ private:
     void drain(net_error error) {
         if (error) return;
         buffer_.clear();
-        socket_.async_read_some(buffer_.prepare(most_header_bytes), then(&http_connection::drain));
+        socket_.async_read_some(buffer_.prepare(max_header_bytes), then(&http_connection::drain));
     }
 
     tcp::socket socket_;
     asio::steady_timer timer_;
     const http_service& service_;
-    boost::beast::flat_buffer buffer_{2 * most_header_bytes};
+    boost::beast::flat_buffer buffer_{2 * max_header_bytes};
     std::optional<http::request_parser<http::string_body>> parser_;
     http::response<http::string_body> response_;
 };

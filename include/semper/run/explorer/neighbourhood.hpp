@@ -13,16 +13,16 @@ namespace semper::detail::page {
 
 /// Each node says how to get there: go to step `from` of the path, and then make `choices`.
 inline json neighbourhood(space& model, const recording& path, std::size_t step) {
-    constexpr std::size_t most_successors = 24, most_arrows = 10, most_depth = 2;
+    constexpr std::size_t max_successors = 24, max_arrows = 10, max_depth = 2;
     state_sample sample(model);
     sample.add(path.states[step]);
     const u32 previous = step > 0 ? sample.add(path.states[step - 1]) : 0;
     std::vector<std::vector<u32>> ways(sample.size());
-    for (u32 from = 0; from < sample.size() && ways[from].size() < most_depth; ++from) {
+    for (u32 from = 0; from < sample.size() && ways[from].size() < max_depth; ++from) {
         if (from != 0 && from == previous) continue;
         const std::size_t first = sample.arrows.size();
-        if (first >= most_arrows) break;
-        sample.expand(from, from == 0 ? most_successors : most_arrows - first, from == 0);
+        if (first >= max_arrows) break;
+        sample.expand(from, from == 0 ? max_successors : max_arrows - first, from == 0);
         for (std::size_t i = first; i < sample.arrows.size(); ++i) {
             if (sample.arrows[i].to < ways.size()) continue;
             ways.push_back(ways[from]);

@@ -32,7 +32,7 @@ struct agenda {
 
 class service {
 public:
-    static constexpr std::size_t most_formula_bytes = 100'000;
+    static constexpr std::size_t max_formula_bytes = 100'000;
 
     service(space& model, agenda properties, const std::string& title, const options& limits)
         : board(limits), tour_(model), assumptions_(std::move(properties.assumptions)) {
@@ -91,8 +91,8 @@ private:
     }
 
     json add(const std::string& text, std::size_t assumption) {
-        if (text.size() > most_formula_bytes)
-            refuse_argument({"a typed property may have at most ", with_commas(most_formula_bytes), " bytes"});
+        if (text.size() > max_formula_bytes)
+            refuse_argument({"a typed property may have at most ", with_commas(max_formula_bytes), " bytes"});
         if (assumption >= assumptions_.size()) refuse_argument({"there is no fairness number ", assumption});
         const agenda::assumption& under = assumptions_[assumption];
         // A check that is stopped before it starts still reads its property. So a slip shows at once, and not when

@@ -23,7 +23,7 @@ namespace semper::detail::page {
 
 class tour {
 public:
-    static constexpr std::size_t most_steps = 10'000'000, most_choices = 200;
+    static constexpr std::size_t max_steps = 10'000'000, max_choices = 200;
 
     /// Throws `model_error` if the model has no initial state.
     explicit tour(space& model)
@@ -40,7 +40,7 @@ public:
 
     /// One block of steps.
     json steps(std::string_view code, std::size_t block, const atom_values& atoms) {
-        const std::size_t first = std::min(block, most_steps) * block_steps;
+        const std::size_t first = std::min(block, max_steps) * block_steps;
         const path_view run = follow(code, first, first + block_steps);
         json all = json::array();
         for (std::size_t step = first; step < first + block_steps && step <= run.steps; ++step) {
@@ -142,16 +142,16 @@ private:
     static route read(std::string_view code, budget& payer) {
         try {
             route way = read_route(code, payer);
-            way.spell_out(most_steps + 2);
-            if (way.choices.size() <= most_steps + 1) return way;
+            way.spell_out(max_steps + 2);
+            if (way.choices.size() <= max_steps + 1) return way;
         } catch (const limit_reached&) {  // NOLINT(bugprone-empty-catch): the same refusal follows
         }
-        refuse_argument({"the explorer takes a path of at most ", with_commas(most_steps), " steps"});
+        refuse_argument({"the explorer takes a path of at most ", with_commas(max_steps), " steps"});
     }
 
     /// Makes the walk agree with the path, which must have step `needed`, as far as step `wanted`.
     path_view follow(std::string_view code, std::size_t needed, std::size_t wanted) {
-        const options limits{.max_memory = 16 * most_steps, .progress = [](const statistics& /*now*/) {}};
+        const options limits{.max_memory = 16 * max_steps, .progress = [](const statistics& /*now*/) {}};
         budget payer(limits);
         const route way = read(code, payer);
         const std::size_t steps = way.choices.size() - 1, size = std::min(steps, wanted) + 1;
@@ -191,7 +191,7 @@ private:
     json list(const bench& offered, const std::string& filter, const Describe& describe) const {
         json listed = json::array();
         std::size_t count = 0;
-        for (u32 i = 0; i < offered.found_count && count < most_choices; ++i) {
+        for (u32 i = 0; i < offered.found_count && count < max_choices; ++i) {
             const value_ref shown = offered.keeps_actions ? value_ref{&model_.action_schema(), offered.actions[i]}
                                                           : state_at(offered.found, i);
             if (!filter.empty() && action_text(shown).find(filter) == std::string::npos) continue;
@@ -203,14 +203,14 @@ private:
 
     /// Shows the view the transitions near the first initial state.
     void teach() {
-        constexpr std::size_t most_arrows = 20'000;
+        constexpr std::size_t max_arrows = 20'000;
         state_sample sample(model_);
         sample.add(starts_.found[0]);
         const auto deadline = clock::now() + 3 * patience;
-        for (u32 from = 0; from < sample.size() && sample.arrows.size() < most_arrows && clock::now() < deadline;
+        for (u32 from = 0; from < sample.size() && sample.arrows.size() < max_arrows && clock::now() < deadline;
              ++from) {
             const std::size_t first = sample.arrows.size();
-            sample.expand(from, most_choices, true);
+            sample.expand(from, max_choices, true);
             for (std::size_t i = first; i < sample.arrows.size(); ++i)
                 view_->learn(sample[from], sample.arrows[i].action, sample[sample.arrows[i].to]);
         }
