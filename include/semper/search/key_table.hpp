@@ -2,7 +2,9 @@
 //
 // A search's time goes into cache misses and mispredicted branches, so a bucket is one cache line, and keys come in
 // batches. A first pass, with no branch on the data, runs behind prefetches and drops the keys that it finds in
-// their home bucket. That is most of them. A second pass places the rest, whose lines are in the cache by then.
+// their home bucket. That is most of them. Further such passes move the rest on, a bucket at a time, to the slot where
+// they belong. Only the last pass writes: a store to a place that is still being looked for would hold up every load
+// after it.
 //
 // The rare key that finds no room within reach of its home goes to an annex.
 #pragma once
@@ -117,12 +119,12 @@ private:
                             __attribute__((always_inline)) { return key{keys.low[i], Lanes != 0 ? 0 : keys.high[i]}; };
         const bool numbered = table.slot > table.format.lanes;
         const u32 last_start = u32{1} << (31 - __builtin_clz(table.starts));
-        u32 missed[chunk::room];
-        u32* from[chunk::room];
+        u32 missed[chunk::room], moving[chunk::room];
+        u32* guess[chunk::room];
 
         std::size_t misses = 0;
         for (std::size_t i = 0, count = keys.size; i < count; ++i) {
-            const u32* line = keys.homes[i];
+            const u32* line = guess[i] = keys.homes[i];
             const u32 alike = equal_lanes(line, static_cast<u32>(keys.low[i])) & table.starts;
             const u32* slot = line + __builtin_ctz(alike | last_start);
             if (numbered) numbers[i] = slot[table.format.lanes];
@@ -130,21 +132,28 @@ private:
             misses += (Lanes == 1 ? alike == 0 : table.format.difference(slot, at(i)) != 0) ? 1U : 0U;
         }
 
-        for (std::size_t j = 0; j < misses; ++j) {  // past a full bucket that surely lacks the key
-            u32* line = keys.homes[missed[j]];
-            const u32 alike = Lanes == 1 ? 0 : equal_lanes(line, static_cast<u32>(keys.low[missed[j]])) & table.starts;
-            const std::size_t skip = (alike | ((line[__builtin_ctz(last_start)] & 1) ^ 1)) == 0 ? 16 : 0;
-            __builtin_prefetch(from[j] = line + skip);
-            __builtin_prefetch(line + 2 * skip);
+        std::memcpy(moving, missed, misses * sizeof(u32));
+        for (std::size_t count = misses, distance = 1; count > 0 && distance < key_homes::reach; ++distance) {
+            std::size_t kept = 0;
+            for (std::size_t j = 0; j < count; ++j) {
+                const u32 i = moving[j];
+                u32* const line = guess[i];
+                const u32 lane = lowest_bit(table.candidates(line, at(i)) | 1 << 16), moves_on = lane / 16;
+                __builtin_prefetch(guess[i] = line + lane);
+                __builtin_prefetch(line + 32 * moves_on);
+                moving[kept] = i;
+                kept += moves_on;
+            }
+            count = kept;
         }
 
         std::size_t size = size_;
         const u32 bias = bias_, first = keys.first;
         for (std::size_t j = 0; j < misses; ++j) {
             const u32 i = missed[j];
-            u32* slot = table.find(keys.homes[i], from[j], at(i));
-            if (slot == nullptr) [[unlikely]]
-                slot = annex_slot(keys.homes[i], at(i));
+            u32* slot = guess[i];
+            if (!table.suits(slot, at(i))) [[unlikely]]
+                slot = slot_from(keys.homes[i], at(i));
             const u32 is_new = (*slot & 1) ^ 1;
             if (numbered) numbers[i] = slot[table.format.lanes] |= (static_cast<u32>(size) + bias) & -is_new;
             table.format.store(slot, at(i));
@@ -157,10 +166,11 @@ private:
 
     /// The slot that holds a scrambled key, or the empty one where it belongs.
     SEMPER_SHARED u32* slot_of(key k) {
-        u32* const home = shape_.lines + 16 * shape_.homes.of(k);
-        k = shape_.homes.shorten(k);
-        u32* const slot = shape_.find(home, home, k);
-        return slot != nullptr ? slot : annex_slot(home, k);
+        return slot_from(shape_.lines + 16 * shape_.homes.of(k), shape_.homes.shorten(k));
+    }
+    SEMPER_HOT u32* slot_from(u32* home, key shortened) {
+        u32* const slot = shape_.find(home, shortened);
+        return slot != nullptr ? slot : annex_slot(home, shortened);
     }
 
     SEMPER_COLD u32* annex_slot(const u32* home, key shortened) {

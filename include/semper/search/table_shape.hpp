@@ -31,15 +31,20 @@ struct table_shape {
         starts = slot == 1 ? 0xFFFF : slot == 2 ? 0x5555 : slot == 3 ? 0x1249 : slot == 4 ? 0x1111 : 0x421;
     }
 
-    /// The slot from `line` on that holds the shortened key `k`, or the empty one where it belongs, or null.
-    SEMPER_INLINE u32* find(const u32* home, u32* line, key k) const {
-        for (; line != home + 16 * key_homes::reach; line += 16) {
-            const u32 candidates = equal_lanes(line, static_cast<u32>(k.low)) | equal_lanes(line, 0);
-            for (u32 left = candidates & starts; left != 0; left &= left - 1) {
-                u32* at = line + __builtin_ctz(left);
-                if (format.lanes == 1 || std::min<u64>(*at, format.difference(at, k)) == 0) return at;
-            }
-        }
+    /// The lanes that start a slot which is empty, or begins as the shortened key `k` does.
+    [[nodiscard]] SEMPER_INLINE u32 candidates(const u32* line, key k) const {
+        return (equal_lanes(line, static_cast<u32>(k.low)) | equal_lanes(line, 0)) & starts;
+    }
+    /// Whether the slot is empty, or holds `k`.
+    [[nodiscard]] SEMPER_INLINE bool suits(const u32* at, key k) const {
+        return std::min<u64>(*at, format.difference(at, k)) == 0;
+    }
+
+    /// The slot that holds `k`, or the empty one where it belongs, or null.
+    SEMPER_INLINE u32* find(u32* home, key k) const {
+        for (u32* line = home; line != home + 16 * key_homes::reach; line += 16)
+            for (u32 left = candidates(line, k); left != 0; left &= left - 1)
+                if (suits(line + __builtin_ctz(left), k)) return line + __builtin_ctz(left);
         return nullptr;
     }
 
