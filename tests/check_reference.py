@@ -102,11 +102,14 @@ def declared_names(listed: set[str], compiler_options: list[str]) -> Names:
         if namespace.spelling == "semper":
             collect(names, namespace, "", listed)
     for header in headers:
-        for macro in re.findall(r"^#define (\w+)", header.read_text(), re.MULTILINE):
-            names[macro].add(header)
+        for found in re.findall(r"^#define (\w+)|^#(?:el)?if defined\((SEMPER_\w+)", header.read_text(), re.MULTILINE):
+            names["".join(found)].add(header)
     for script in [Path("CMakeLists.txt"), *Path("cmake").glob("*.cmake"), *Path("tests").glob("**/CMakeLists.txt")]:
         for found in re.findall(r"option\((\w+)|set\((\w+) .* CACHE|add_library\((\S+) ALIAS", script.read_text()):
             names["".join(found)].add(script)
+    public_functions = Path("cmake/compile_once.cmake")
+    for function in re.findall(r"^function\((\w+)", public_functions.read_text(), re.MULTILINE):
+        names[function].add(public_functions)
     return names
 
 
