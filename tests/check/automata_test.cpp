@@ -316,6 +316,46 @@ TEST_CASE("an automaton that accepts no run only because each leaves the bound h
     CHECK_FALSE(warns(semper::check(semper::constrain(shop{}, "true"), semper::decompose("G F ship").liveness)));
 }
 
+TEST_CASE("formulas, automata and labelling warn just where no run stays within the bound") {
+    unsigned counts[2] = {};
+    for (unsigned seed = 0; seed < support::rounds(600); ++seed) {
+        CAPTURE(seed);
+        support::dice roll(seed);
+        const graph g = roll.small_graph();
+        const int banned = roll.below(static_cast<int>(g.vertices.size()));
+        std::set<int> now(g.initial.begin(), g.initial.end());
+        now.erase(banned);
+        if (now.empty()) continue;
+        // A run ends, or has more steps than there are vertices.
+        for (std::size_t steps = 0; steps <= g.vertices.size(); ++steps) {
+            std::set<int> next;
+            for (const int vertex : now) {
+                if (g.at(vertex).edges.empty()) next.insert(vertex);
+                for (const graph::edge& each : g.at(vertex).edges) next.insert(each.target);
+            }
+            next.erase(banned);
+            now = next;
+        }
+        const auto within =
+            semper::constrain(graph_model{&g}, [=](const graph_model::state& s) { return s.vertex != banned; });
+        const auto examine = [&](const auto& property) {
+            const auto found = semper::check(within, property);
+            REQUIRE(static_cast<bool>(found) == now.empty());
+            if (found) CHECK(found.warnings.at(0).kind == semper::warning::no_run_in_bound);
+        };
+        examine("F vertex < 0");
+        examine("AF vertex < 0 || AF vertex < -1");
+        examine(semper::bad_runs(semper::translate("G vertex >= 0")));
+        const auto recurs = semper::check(within, "G F vertex >= 0");
+        bool is_warned = false;
+        for (const semper::warning& each : recurs.warnings) is_warned |= each.kind == semper::warning::no_run_in_bound;
+        if (!now.empty()) CHECK(!is_warned);
+        ++counts[now.empty() ? 1 : 0];
+    }
+    CHECK(counts[0] > 10);
+    CHECK(counts[1] > 10);
+}
+
 TEST_CASE("a product refuses an object whose hidden state it could not audit") {
     semper::nfa due;
     due.initial(0).edge(0, "true", 0).edge(0, "due", 1).accepting(1);

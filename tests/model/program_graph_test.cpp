@@ -305,7 +305,7 @@ TEST_CASE("each mistake in a model is named") {
     const auto effect = [](own& o) { o.x = 1; };
     has(error_of([](graph& p) { p = {"q", at::a}; }), "two components are named q");
     has(error_of([](graph& p) { p = {"flag", at::a}; }), "a component and a shared variable are both named flag");
-    has(error_of([](graph& p) { p = {"my graph", at::a}; }), "cannot spell the name \"my graph\"");
+    has(error_of([](graph& p) { p = {"my graph", at::a}; }), "`my graph` cannot be spelled");
     has(error_of([](graph& p) { p = {"p", std::initializer_list<at>{}}; }), "p has no initial location");
     has(error_of([](graph& p) { p.final(at::c); }), "p has no location c");
     has(error_of([](graph& p) { p.initially([](const own& o) { return o.x > 0; }); }), "no values of p's variables");

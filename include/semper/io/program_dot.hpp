@@ -1,6 +1,7 @@
 // Program graphs, and compositions of them, as pictures in Graphviz's DOT language.
 #pragma once
 
+#include <semper/core/names.hpp>
 #include <semper/core/print.hpp>
 #include <semper/core/text.hpp>
 #include <semper/io/state_dot.hpp>
@@ -101,10 +102,10 @@ SEMPER_COLD inline std::string channel_legend(const wiring& wires) {
     for (const wired_object& each : wires.objects) {
         const edge_clause& use = *each.first_use;
         const u32 known = members.size();
-        if (use.channel == nullptr || members.add(member_name(use.name)) < known) continue;
+        if (use.channel == nullptr || members.add(before_index(use.name)) < known) continue;
         const u32 kind = kinds.add(channel_caption(*use.channel));
-        if (kind == lines.size()) lines.push_back(concat({kinds[kind], ": ", member_name(use.name)}));
-        else append(lines[kind], {", ", member_name(use.name)});
+        if (kind == lines.size()) lines.push_back(concat({kinds[kind], ": ", before_index(use.name)}));
+        else append(lines[kind], {", ", before_index(use.name)});
     }
     std::string legend;
     for (const std::string& line : lines) append(legend, {line, "\n"});

@@ -3,6 +3,7 @@
 
 #include <semper/core/description.hpp>
 #include <semper/core/engine.hpp>
+#include <semper/core/names.hpp>
 #include <semper/core/runtime_schema.hpp>
 #include <semper/logic/printer.hpp>
 #include <semper/model/action_sides.hpp>
@@ -133,8 +134,7 @@ private:
     }
 
     SEMPER_COLD void claim(const std::string& word, const char* clash) {
-        if (!is_word(word))
-            refuse_model({"text cannot spell the name \"", word, "\"; use letters, digits and underscores"});
+        if (const std::string fault = spelling_fault(word); !fault.empty()) refuse_model({fault});
         if (taken_.find(word) != none) refuse_model({clash, word});
         taken_.add(word);
     }

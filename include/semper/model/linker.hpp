@@ -1,6 +1,7 @@
 // Wires the processes of a composition together, and names the mistakes that show only then.
 #pragma once
 
+#include <semper/core/names.hpp>
 #include <semper/logic/name_table.hpp>
 #include <semper/model/move_builder.hpp>
 #include <semper/model/shared_part.hpp>
@@ -72,8 +73,8 @@ private:
         } catch (const std::out_of_range&) {
             refuse(process, edge, {"uses ", clause.name, ", which the shared variables do not have"});
         }
-        if (clause.what == kind::send) sent_.add(member_name(clause.name));
-        if (clause.what == kind::receive) received_.add(member_name(clause.name));
+        if (clause.what == kind::send) sent_.add(before_index(clause.name));
+        if (clause.what == kind::receive) received_.add(before_index(clause.name));
         if (clause.what != kind::receive && clause.what != kind::wait && clause.what != kind::wake) return;
         std::vector<u32>& members = object_of(clause).members;
         if (members.empty() || members.back() != process) members.push_back(process);
@@ -83,7 +84,7 @@ private:
         const std::vector<u32>& members = object_of(clause).members;
         const bool is_alone = members.size() == 1 && members[0] == process;
         const bool is_route = edge.routed_clause != none && &edge.clauses[edge.routed_clause] == &clause;
-        if (is_route && received_.find(member_name(clause.name)) != none) return;  // its index may never pick this one
+        if (is_route && received_.find(before_index(clause.name)) != none) return;  // its index may never pick this one
         if (clause.what == kind::send && (members.empty() || (is_alone && clause.synchronises())))
             refuse(process, edge,
                    {"sends on ", clause.name, ", but nobody ", is_alone ? "else " : "", "receives from it"});
@@ -105,7 +106,7 @@ private:
     }
 
     SEMPER_COLD bool may_have_message(const edge_clause& receive) {
-        const std::string_view member = member_name(receive.name);
+        const std::string_view member = before_index(receive.name);
         if (sent_.find(member) != none) return true;
         if (!Has.buffers || receive.synchronises()) return false;
         bool may = receive.object.in(shared_)[receive.channel->size_offset()] > 0;
@@ -113,7 +114,7 @@ private:
             for (const graph_edge& edge : process.graph->edges)
                 for (const footprint::access& each : edge.touches.shared)
                     may = may ||
-                          (each.by_callback && each.writes && (each.path.empty() || member_name(each.path) == member));
+                          (each.by_callback && each.writes && (each.path.empty() || before_index(each.path) == member));
         if (may) sent_.add(member);
         return may;
     }
@@ -222,11 +223,11 @@ private:
         for (const edge_clause& each : edge.clauses) {
             if (each.channel == nullptr) continue;
             name_last_move(each.name);
-            name_last_move(member_name(each.name));
+            name_last_move(before_index(each.name));
             if (each.synchronises()) continue;
             const char* const direction = each.what == kind::send ? "!" : "?";
             name_last_move(concat({each.name, direction}));
-            if (member_name(each.name) != each.name) name_last_move(concat({member_name(each.name), direction}));
+            if (before_index(each.name) != each.name) name_last_move(concat({before_index(each.name), direction}));
         }
     }
 

@@ -4,6 +4,7 @@
 #include <semper/core/base.hpp>
 #include <semper/core/description.hpp>
 #include <semper/core/errors.hpp>
+#include <semper/core/names.hpp>
 #include <semper/logic/name_search.hpp>
 #include <semper/logic/printer.hpp>
 #include <semper/model/object_plan.hpp>
@@ -201,9 +202,7 @@ private:
 
     template <class Named>
     SEMPER_COLD static std::string new_name(std::string_view name, const detail::roster<Named>& taken) {
-        if (!detail::is_word(name))
-            detail::refuse_argument(
-                {"the name `", name, "` must be letters, digits and underscores, with no digit first"});
+        detail::require_word(name);
         for (const Named& each : taken)
             if (each.name == name) detail::refuse_argument({"the name `", name, "` is declared twice"});
         return std::string(name);

@@ -255,18 +255,16 @@ private:
     }
 
     [[noreturn]] SEMPER_COLD void blame(const invocation& call) const {
-        std::string thrown = "something that is no std::exception";
         try {
             throw;
         } catch (const std::bad_alloc&) {
             throw;
         } catch (const failed_assertion&) {
             throw;
-        } catch (const std::exception& error) {
-            thrown = concat({"an exception: ", error.what()});
-        } catch (...) {  // NOLINT(bugprone-empty-catch): it has no message
+        } catch (...) {
+            fail({this->code_of(call), " threw ", current_message("an exception: "),
+                  " (if that is a refusal, declare its type with rejects<E>())"});
         }
-        fail({this->code_of(call), " threw ", thrown, " (if that is a refusal, declare its type with rejects<E>())"});
     }
 
     /// The name of something in which `object` differs from the snapshot, or nothing.

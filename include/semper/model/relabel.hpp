@@ -1,6 +1,7 @@
 // The same model under another name, or with some of its actions hidden or renamed. Only its description changes.
 #pragma once
 
+#include <semper/core/names.hpp>
 #include <semper/core/runtime_schema.hpp>
 #include <semper/logic/atoms.hpp>
 #include <semper/logic/printer.hpp>
@@ -164,10 +165,7 @@ auto redescribe(Model system, const auto& edit) {
 /// What a composition calls the model. The name of a composition goes before those of its components.
 template <class Model>
 [[nodiscard]] auto named(std::string_view name, Model system) {
-    if (!detail::is_word(name))
-        detail::refuse_argument({"the name `", name,
-                                 "` cannot be spelled in text: use letters, digits and "
-                                 "underscores, and no digit first"});
+    detail::require_word(name);
     return detail::redescribe<detail::amended_outline>(std::move(system), [&](auto& about) { about.name = name; });
 }
 

@@ -45,9 +45,6 @@ struct shared_part {
     std::size_t member = 0;  ///< Which member of `Shared` it is, or lies in.
 };
 
-/// `link` of `link[2]`.
-inline std::string_view member_name(std::string_view path) { return path.substr(0, path.find('[')); }
-
 template <class T>
 concept names_part = std::is_member_object_pointer_v<T> || requires { T::is_direct; };
 

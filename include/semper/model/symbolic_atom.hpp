@@ -3,6 +3,7 @@
 #pragma once
 
 #include <semper/core/description.hpp>
+#include <semper/core/names.hpp>
 #include <semper/core/print.hpp>
 #include <semper/core/schema_of.hpp>
 #include <semper/logic/atoms.hpp>
@@ -33,7 +34,7 @@ struct atom_subject {
 /// Whether a model's component is this process. In a product, a graph with shared variables lies within a part of
 /// its own name, as `writer.writer`.
 SEMPER_COLD inline bool is_process(std::string_view component, std::string_view process) {
-    return component == process || component == concat({process, ".", member_name(process)});
+    return component == process || component == concat({process, ".", before_index(process)});
 }
 
 /// The footprint of the atom is its `subjects`.
@@ -98,7 +99,7 @@ public:
 private:
     SEMPER_COLD void bind(Subject& subject) {
         const schema& state = *model.state;
-        const std::string_view name = member_name(subject.path);
+        const std::string_view name = before_index(subject.path);
         while (subject.field < state.child_count() && state.child_name(subject.field) != name) ++subject.field;
         if (subject.field == state.child_count()) refuse(subject, "which the model does not have");
         const schema* type = &state.child(subject.field);

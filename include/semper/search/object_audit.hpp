@@ -211,9 +211,9 @@ private:
     void wander(std::size_t steps) {
         u64 seed = 0;
         const auto below = [&](std::size_t count) { return static_cast<std::size_t>(mix(mix(++seed)) % count); };
-        const std::size_t most_rounds =
+        const std::size_t max_rounds =
             effort_.is_thinned() ? std::max(effort_.sample_of(steps / 16), plan_.rules.methods.size()) : unlimited;
-        for (std::size_t round = 0, spent = 0; spent < steps && round < most_rounds; ++round) {
+        for (std::size_t round = 0, spent = 0; spent < steps && round < max_rounds; ++round) {
             const std::size_t favoured[] = {round % calls_.size(), below(calls_.size()), below(calls_.size())};
             const std::size_t lap = round / calls_.size(), kinds = 1 + lap % 3;
             const std::size_t length = std::clamp<std::size_t>(steps / 2 / calls_.size() >> (lap == 0 ? 0 : 2), 16,
