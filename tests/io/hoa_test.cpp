@@ -1,5 +1,6 @@
 #include "support/dice.hpp"
 #include "support/ltl_words.hpp"
+#include "support/printed.hpp"
 
 #include <semper/automata.hpp>
 #include <semper/io/hoa.hpp>
@@ -44,12 +45,7 @@ void check_language(const std::string& text, const char* meaning) {
 }
 
 std::string refusal(const std::string& text) {
-    try {
-        (void)semper::parse_hoa(text);
-    } catch (const semper::parse_error& error) {
-        return error.what();
-    }
-    return "";
+    return support::message_of<semper::parse_error>([&] { return semper::parse_hoa(text); });
 }
 
 /// The header's own items are on line 2, and the body starts on line 3.
@@ -122,7 +118,8 @@ TEST_CASE("what is broken or of another kind is refused, with its line and cause
         CHECK_MESSAGE(refusal(each.first).find(each.second) != std::string::npos, refusal(each.first));
 
     const std::string whole = buchi("State: 0 \"x\" [0] 0 {0} /* */");
-    for (std::size_t length = 0; length + 1 < whole.size(); ++length) CHECK(!refusal(whole.substr(0, length)).empty());
+    for (std::size_t length = 0; length + 1 < whole.size(); ++length)
+        CHECK(refusal(whole.substr(0, length)) != "no error");
 }
 
 TEST_CASE("aliases that double at each step cost only their text") {

@@ -263,7 +263,7 @@ TEST_CASE("a message has the members that a JSON tree has") {
                 CHECK(attempt([&] { return message.texts("k"); }) == (is_texts ? value : json()));
             }
     CHECK(json_message::parse("\xEF\xBB\xBF {\"k\": 1, \"\\u006b\": 2}\r").number("k") == 2);
-    for (const std::string bad : {"", "[]", "{", "{}{}", "{\"k\": \"\xFF\"}", "{\"k\": \"\\"})
+    for (const std::string bad : {"", "[]", "{", "{}{}", "{\"k\": \"\xFF\"}", R"({"k": "\)"})
         CHECK_THROWS_AS(json_message::parse(bad), semper::detail::bad_message);
     CHECK_THROWS_AS(json_message::parse(std::string_view("{}\0{", 4)), semper::detail::bad_message);
 }
