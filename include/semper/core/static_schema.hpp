@@ -64,9 +64,9 @@ public:
     }
     [[nodiscard]] SEMPER_SHARED value_ref part(const void* address, std::size_t index) const override {
         if (kind() == value_kind::variant) index = held(address);
-        return {&child(index % facts_.child_count), facts_.part != nullptr
-                                                        ? facts_.part(address, index)
-                                                        : static_cast<const char*>(address) + index * facts_.stride};
+        return {&child(index < facts_.child_count ? index : index % facts_.child_count),
+                facts_.part != nullptr ? facts_.part(address, index)
+                                       : static_cast<const char*>(address) + index * facts_.stride};
     }
     SEMPER_ENTRY(COLD) void append_parts(const void* address, std::vector<value_ref>& out) const override {
         if (facts_.append_addresses == nullptr) {

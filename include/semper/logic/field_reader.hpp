@@ -131,9 +131,9 @@ private:
     /// Reads the comparison if `other` is a string, or the name of a value of the field at `path`.
     SEMPER_COLD bool compare_with_name(u32 path, u32 other, int side_of_path) {
         const bool is_string = tokens.kind(other) == symbol::string;
-        if (tokens[path].is_negative || tokens[other].is_negative || !is_field(path)) return false;
         if (!is_string && (tokens.kind(other) != symbol::word || name_end(tokens, other) != tokens[other].partner))
             return false;
+        if (tokens[path].is_negative || tokens[other].is_negative || !is_field(path)) return false;
         on_right = side_of_path == 1;
         const schema* type = walk(path);
         if (is_string && (type == nullptr || type->kind() != value_kind::text))

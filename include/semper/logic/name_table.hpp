@@ -24,19 +24,21 @@ public:
 
     /// The number of `name`, or `none`.
     [[nodiscard]] SEMPER_ENTRY(SHARED) u32 find(std::string_view name) const {
-        return size_ == 0 ? none : static_cast<u32>(slots_[slot_of(name)] - 1);
+        if (!slots_.empty()) return static_cast<u32>(slots_[slot_of(name)] - 1);
+        for (u32 number = 0; number < size_; ++number)
+            if ((*this)[number] == name) return number;
+        return none;
     }
 
     /// The number of `name`, which is `size()` as it was before the call if the name is new.
     SEMPER_ENTRY(SHARED) u32 add(std::string_view name) {
         if (size_ == ends_.size()) grow();
-        u64& slot = slots_[slot_of(name)];
-        if (slot == 0) {
-            letters_ += name;
-            ends_[size_] = letters_.size();
-            slot = ++size_;
-        }
-        return static_cast<u32>(slot - 1);
+        u64* const slot = slots_.empty() ? nullptr : &slots_[slot_of(name)];
+        if (const u32 known = slot != nullptr ? static_cast<u32>(*slot - 1) : find(name); known != none) return known;
+        letters_ += name;
+        ends_[size_] = letters_.size();
+        if (slot != nullptr) *slot = size_ + 1;
+        return size_++;
     }
 
     /// The same for an object's identity.
@@ -51,7 +53,7 @@ private:
     }
 
     SEMPER_COLD void grow() {
-        std::vector<u64> ends(size_ == 0 ? 8 : 2 * ends_.size()), slots(2 * ends.size());
+        std::vector<u64> ends(size_ == 0 ? 8 : 2 * ends_.size()), slots(4 * std::size_t{size_});
         std::copy_n(ends_.data(), size_, ends.data());
         ends_.swap(ends);
         slots_.swap(slots);
@@ -60,7 +62,7 @@ private:
 
     std::string letters_;
     std::vector<u64> ends_;
-    std::vector<u64> slots_;  // a number plus one, or 0 where free
+    std::vector<u64> slots_;  // a number plus one, or 0 where free; none for the first few names
     u32 size_ = 0;
 };
 

@@ -15,7 +15,9 @@ inline bool is_hexadecimal(std::string_view number) {
 }
 
 SEMPER_SHARED inline bool is_real(std::string_view number) {
-    return !is_hexadecimal(number) && number.find_first_of(".eE") != std::string_view::npos;
+    for (const char c : number)
+        if (c == '.' || (c | ' ') == 'e') return !is_hexadecimal(number);
+    return false;
 }
 
 SEMPER_COLD inline wide_integer integer_at(const token_list& tokens, u32 index) {

@@ -65,6 +65,7 @@ public:
                             const description* described = nullptr)
         : tokens(source), made(new comparison_atom(about, root)), keeper(share(made)), described_(described) {
         append(made->text, {text});
+        made->steps.reserve(2);
     }
 
     [[nodiscard]] node_ptr result() const { return make_node(keeper); }
@@ -86,10 +87,14 @@ protected:
         append(made->strings, {text});
     }
 
+    [[nodiscard]] bool is_bare_word(u32 term) const {
+        return tokens.kind(term) == symbol::word && tokens.kind(term + 1) != symbol::scope;
+    }
+
     /// The type of the field that the word at `term` names, or null.
     [[nodiscard]] const schema* field_named(u32 term) const {
         name_search word(tokens.text(term));
-        return tokens.kind(term + 1) != symbol::scope ? find_root(word, *made->root, made->about) : nullptr;
+        return is_bare_word(term) ? find_root(word, *made->root, made->about) : nullptr;
     }
     [[nodiscard]] bool is_field(u32 term) const { return field_named(term) != nullptr; }
 
@@ -118,7 +123,11 @@ protected:
     /// Adds the steps of a path, and gives the type that it leads to. For `.size`, `.has_value` and a location it adds
     /// the step that reads as well, and gives null.
     SEMPER_COLD const schema* walk(u32 path) {
-        if (tokens.kind(path) != symbol::word || !is_field(path)) {
+        const schema* type = &open(*made->root);
+        const bool may_be_field = type->kind() == value_kind::record && is_bare_word(path);
+        if (const u32 field = may_be_field ? name_search(tokens.text(path)).child_of(*type) : none; field != none) {
+            type = &open(enter(*type, field));
+        } else if (!is_field(path)) {
             name_search word(tokens.text(path));
             word.start_suggesting();
             find_root(word, *made->root, made->about);
@@ -126,10 +135,6 @@ protected:
                         {"the ", root_name(made->about), " has no field ",
                          tokens.quoted(path, name_end(tokens, path) - path), word.suggestion(), note_on(*made->root)});
         }
-        const schema* type = &open(*made->root);
-        if (const u32 field = name_search(tokens.text(path)).child_of(*type);
-            field != none && type->kind() == value_kind::record)
-            type = &open(enter(*type, field));
         for (u32 i = path + 1; i < tokens[path].partner;) {
             const bool is_index = tokens.kind(i) == '[';
             if (type == nullptr && tokens.kind(i) == '(') i += 2;

@@ -93,7 +93,7 @@ public:
         tokens_.reserve(32);
         for (std::size_t at = first_; at < text.size();) {
             const char c = text[at];
-            if (more_symbols.find(c) != std::string_view::npos) at += add(at, 1, c);
+            if (!more_symbols.empty() && more_symbols.find(c) != std::string_view::npos) at += add(at, 1, c);
             else at += c == ' ' || (c >= '\t' && c <= '\r') ? 1 : scan(at);
         }
         if (open_ != none) fail(open_, {"this ", quoted(open_), " is never closed"});
@@ -127,7 +127,9 @@ public:
         std::string out;
         for (u32 i = first; i < last; ++i) {
             const bool is_infix = i > first && is_one_of(i, "=+-") && !is_one_of(i - 1, "=+-([");
-            append(out, {is_infix ? " " : "", text(i), is_infix ? " " : ""});
+            if (is_infix) out += ' ';
+            out += text(i);
+            if (is_infix) out += ' ';
         }
         return out;
     }
