@@ -49,6 +49,7 @@ digest count_of(const semper::statistics& stats) {
 
 /// Fails requests all through `work`: each alone, and each with all that follow it.
 void starve(const std::function<digest()>& work, unsigned tries = 25, requests kind = requests::all) {
+    semper::detail::is_heap_only = true;
     const digest usual = work();
     REQUIRE(usual.has_value());
     long count = 0, refusals = 0;

@@ -101,7 +101,9 @@ result<Model> run_check(const Model& system, const Property& property, std::span
                         const options& limits) {
     constexpr bool is_invariant =
         !IsFair && requires { requires !formula_text<Property> && is_plain_invariant<Property>; };
+    small_blocks spare;
     budget payer(limits);
+    payer.spare = &spare;
     node_ptr tree;
     if constexpr (formula_text<Property>) tree = detail::bind_text(property, system);
     else if constexpr (has_own_check<Property>) tree = nullptr;

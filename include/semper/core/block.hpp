@@ -41,7 +41,7 @@ public:
     SEMPER_ENTRY(SHARED) void grow(std::size_t bytes) {
         if (is_mapped(bytes)) bytes = (bytes + huge_page - 1) / huge_page * huge_page;
         payer_->charge(bytes - size_);
-        void* grown = is_mapped(bytes) ? map(bytes) : std::realloc(data_, bytes);
+        void* grown = is_mapped(bytes) ? map(bytes) : allocate(bytes);
         if (grown == nullptr) {
             payer_->release(bytes - size_);
             throw memory_refused();
@@ -68,13 +68,32 @@ public:
 
     SEMPER_SHARED void clear() noexcept {
         if (is_mapped(size_)) munmap(data_, size_);
-        else std::free(data_);
+        else deallocate();
         payer_->release(size_);
         data_ = nullptr;
         size_ = 0;
     }
 
 private:
+    [[nodiscard]] bool is_spare() const { return payer_->spare != nullptr && payer_->spare->has(data_); }
+
+    /// As `realloc`.
+    void* allocate(std::size_t bytes) {
+        if (data_ == nullptr && bytes == small_blocks::size && payer_->spare != nullptr)
+            if (void* const taken = payer_->spare->take()) return taken;
+        if (!is_spare()) return std::realloc(data_, bytes);
+        void* const grown = std::malloc(bytes);
+        if (grown == nullptr) return nullptr;
+        std::memcpy(grown, data_, size_);
+        deallocate();
+        return grown;
+    }
+
+    void deallocate() noexcept {
+        if (is_spare()) payer_->spare->give_back(data_);
+        else std::free(data_);
+    }
+
 #ifdef __linux__
     static bool is_mapped(std::size_t bytes) { return bytes >= huge_page; }
 
@@ -86,7 +105,7 @@ private:
         madvise(grown, bytes, MADV_HUGEPAGE);
         if (data_ != nullptr && !is_mapped(size_)) {
             std::memcpy(grown, data_, size_);
-            std::free(data_);
+            deallocate();
         }
         return grown;
     }

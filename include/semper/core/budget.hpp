@@ -6,6 +6,7 @@
 #include <semper/core/engine.hpp>
 #include <semper/core/options.hpp>
 #include <semper/core/progress.hpp>
+#include <semper/core/small_blocks.hpp>
 #include <semper/core/system.hpp>
 
 #include <sched.h>
@@ -73,6 +74,9 @@ public:
 
     /// What the search has counted, for the progress line and the result.
     statistics stats;
+
+    /// Where its smallest blocks of memory come from, if not null. That must outlive them.
+    small_blocks* spare = nullptr;
 
     /// A question that is put once, when the search is next seen to have so many states. A no stops it.
     struct checkpoint {

@@ -16,7 +16,7 @@ namespace semper::detail {
 
 SEMPER_ENTRY(SHARED) void grow_for(block& memory, std::size_t bytes) {
     const std::size_t now = memory.size();
-    memory.grow(std::max({bytes, std::size_t{256}, now < 4 * block::huge_page ? 2 * now : now + now / 8}));
+    memory.grow(std::max({bytes, small_blocks::size, now < 4 * block::huge_page ? 2 * now : now + now / 8}));
 }
 
 template <class T>
