@@ -159,8 +159,8 @@ private:
         any_result plain = attempt(false, most);
         if (!is_settled(plain)) {
             if (is_finite && found.stats.reduced)
-                found.notes.push_back("Partial-order reduction found this trace, and there may be a shorter one: "
-                                      "the search without it reached its limit first.");
+                found.notes.emplace_back("Partial-order reduction found this trace, and there may be a shorter one: "
+                                         "the search without it reached its limit first.");
             return found;
         }
         if (plain.trace || !plain || !found) return plain;

@@ -140,7 +140,7 @@ private:
                 u32* const line = guess[i];
                 const u32 lane = lowest_bit(table.candidates(line, at(i)) | 1 << 16), moves_on = lane / 16;
                 __builtin_prefetch(guess[i] = line + lane);
-                __builtin_prefetch(line + 32 * moves_on);
+                __builtin_prefetch(line + std::size_t{32} * moves_on);
                 moving[kept] = i;
                 kept += moves_on;
             }
