@@ -13,7 +13,6 @@
 namespace semper::detail {
 
 class parent_log;
-class product;
 class state_graph;
 class state_store;
 
@@ -46,8 +45,6 @@ public:
     virtual std::size_t sweep(state_store& store, parent_log& log, std::size_t first, std::size_t count,
                               bool looking) = 0;
     virtual std::size_t expand(state_graph& graph, state_store& store, const u32* states, std::size_t count) = 0;
-    /// For nodes of one level of a product. It may leave any of them to the search, and says whether it left none.
-    virtual bool visit(product& nodes, u32 first, u32 last) = 0;
 
     [[nodiscard]] virtual u32 size() const = 0;
 

@@ -12,7 +12,6 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <span>
 
 namespace semper::detail {
@@ -41,32 +40,15 @@ public:
     [[nodiscard]] u32 action_class(u32 kind) const { return kinds_[kind][1]; }
 
     SEMPER_INLINE bool may_accept(u32 q) { return about(q).may_accept; }
-    /// For a `q` with a known row.
+    /// For a `q` that has had a row.
     [[nodiscard]] SEMPER_INLINE bool known_may_accept(u32 q) const { return states_[q].may_accept; }
 
     /// The row of automaton state `q` at a labelled state.
     SEMPER_INLINE u32 row(u32 q, u32 state) {
-        const u32 found = known_row(q, state);
-        return found != none ? found : add_row(q, state);
-    }
-
-    /// The same, or `none` if it has not been worked out. Threads may call this,
-    [[nodiscard]] SEMPER_INLINE u32 known_row(u32 q, u32 state) const {
-        if (q >= states_.size() || states_[q].root == none) return none;
-        u32 next = trie_[states_[q].root];
-        for (u32 i = states_[q].first; i < states_[q].last && next != none; ++i) next = trie_[next + bit(i, state)];
-        return next;
-    }
-
-    /// and this.
-    [[nodiscard]] SEMPER_INLINE std::optional<std::span<const move>> known_moves(u32 row, u32 action_class) const {
-        memo known = recent_[place_of(row, action_class)];
-        if (known.row != row || known.action_class != action_class) [[unlikely]] {
-            const u32 cell = cells_.find(std::array{row, action_class});
-            if (cell == none) return std::nullopt;
-            known = memo_of(cell);
-        }
-        return std::span(moves_.data() + known.first, known.count);
+        const summary& known = about(q);
+        u32 next = trie_[known.root];
+        for (u32 i = known.first; i < known.last && next != none; ++i) next = trie_[next + bit(i, state)];
+        return next != none ? next : add_row(q, state);
     }
 
     /// Whether every run from here is accepted, whatever the next action.
@@ -74,7 +56,7 @@ public:
 
     /// `row` is that of `q` at `state`. The moves are valid until the next call.
     SEMPER_INLINE std::span<const move> moves(u32 row, u32 action_class, u32 q, u32 state) {
-        memo& known = recent_[place_of(row, action_class)];
+        memo& known = recent_[(row * 37 + action_class) % 256];
         if (known.row != row || known.action_class != action_class) [[unlikely]]
             known = look_up(row, action_class, q, state);
         return {moves_.data() + known.first, known.count};
@@ -120,10 +102,6 @@ private:
     [[nodiscard]] SEMPER_INLINE u32 bit(u32 i, u32 state) const {
         return has(graph_.labels[columns_[i]], state) ? 1 : 0;
     }
-    SEMPER_INLINE static u32 place_of(u32 row, u32 action_class) { return (row * 37 + action_class) % 256; }
-    [[nodiscard]] memo memo_of(u32 cell) const {
-        return {cells_[cell][0], cells_[cell][1], ends_[cell], ends_[cell + 1] - ends_[cell]};
-    }
 
     /// A label that was left for later is no part of this automaton's formula.
     [[nodiscard]] truth label(u32 p, u32 state) const {
@@ -165,7 +143,7 @@ private:
                 moves_.push_back({each.target, kinds_.intern(std::array{each.pending, action_class})});
             ends_.push_back(moves_.count());
         }
-        return memo_of(cell);
+        return {row, action_class, ends_[cell], ends_[cell + 1] - ends_[cell]};
     }
 
     const state_graph& graph_;

@@ -31,41 +31,6 @@ public:
         return node = next;
     }
 
-    // For threads.
-
-    [[nodiscard]] std::size_t rows() const { return rows_.size(); }
-
-    /// Makes room for all `states` in the arrays that may be so long.
-    void lengthen(u32 states) {
-        for (row& r : rows_)
-            if (r.nodes.size() < states && states / 32 <= r.count + 1) r.nodes.resize(states, none);
-    }
-
-    /// The array of one automaton state. Only numbers pass between the threads that use it, so order is no matter.
-    struct shared_row {
-        u32* nodes = nullptr;
-        u32 size = 0, hashed_end = 0;
-
-        /// `none` if the array does not have the state.
-        [[nodiscard]] SEMPER_INLINE u32 find(u32 state) const {
-            return state < size ? __atomic_load_n(nodes + state, __ATOMIC_RELAXED) : none;
-        }
-        /// Gives `next` to a state that was not found, unless another thread is first, and returns its node.
-        /// `none` if the state may belong in the hash table. New nodes must be `counted`.
-        [[nodiscard]] SEMPER_INLINE u32 claim(u32 state, u32 next) const {
-            u32 node = none;
-            if (state >= size || state < hashed_end) return none;
-            return __atomic_compare_exchange_n(nodes + state, &node, next, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)
-                       ? next
-                       : node;
-        }
-    };
-    SEMPER_INLINE shared_row share(u32 q) {
-        return q < rows_.size() ? shared_row{rows_[q].nodes.data(), rows_[q].nodes.count(), rows_[q].hashed_end}
-                                : shared_row{};
-    }
-    void counted(u32 q, u32 nodes) { rows_[q].count += nodes; }
-
 private:
     struct row {
         buffer<u32> nodes;

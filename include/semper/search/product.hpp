@@ -60,12 +60,9 @@ public:
                 for (u32 node = next_; node < end; ++node) graph.request(nodes_[node].state);
                 graph.fulfil();
             }
-            while (next_ < end && !is_done()) {
+            for (; next_ < end && !is_done(); ++next_) {
                 if (level_.reach(next_, size())) begin_level();
-                const u32 last = std::min(end, static_cast<u32>(level_.end));
-                if (graph.with.helpers() != nullptr && share(last)) next_ = last;
-                for (; next_ < last && !is_done(); ++next_)
-                    if (!is_expanded(next_)) visit(next_);
+                if (!is_expanded(next_)) visit(next_);
             }
         }
         return next_ < size();
@@ -119,9 +116,6 @@ public:
     }
 
 private:
-    template <class>
-    friend class product_round;
-
     struct pair {
         u32 state, q;
         u32 parent, via;  // the node and the graph's edge by which it was found
@@ -135,8 +129,6 @@ private:
         width_ = size() - next_;
     }
 
-    SEMPER_COLD bool share(u32 last) { return graph.with.helpers()->visit(*this, next_, last); }
-
     SEMPER_INLINE u32 reach(u32 q, u32 state, u32 parent, u32 via) {
         const u32 node = index_.find(q, state, size());
         if (node != size()) return node;
@@ -145,28 +137,13 @@ private:
         return node;
     }
 
-    /// The row of a node at which there is only to follow the edges, or else `none`. Threads may call this,
-    [[nodiscard]] SEMPER_INLINE u32 ordinary_row(u32 q, u32 state) const {
-        if (!graph.is_expanded(state) || has(graph.labels[state_graph::terminal], state)) return none;
-        const u32 row = moves.known_row(q, state);
-        return row == none || moves.is_settled(row) ? none : row;
-    }
-    /// and this, for a `q` with a row.
-    [[nodiscard]] SEMPER_INLINE bool keeps_edges(u32 q) const {
-        return plan_.keeps_all_edges || moves.known_may_accept(q);
-    }
-
     SEMPER_HOT void visit(u32 node) {
         const u32 state = nodes_[node].state, q = nodes_[node].q, first = targets.count();
-        u32 row = ordinary_row(q, state);
-        bool is_goal = false;
-        if (row == none) {
-            if (!has(graph.labels[state_graph::labelled], state)) return;
-            row = moves.row(q, state);
-            const bool ends = has(graph.labels[state_graph::terminal], state);
-            is_goal = moves.is_settled(row) || (ends && moves.accepts_end(q, state));
-            if (is_goal) goals.push_back(node);
-        }
+        if (!has(graph.labels[state_graph::labelled], state)) return;
+        const u32 row = moves.row(q, state);
+        const bool ends = has(graph.labels[state_graph::terminal], state);
+        const bool is_goal = moves.is_settled(row) || (ends && moves.accepts_end(q, state));
+        if (is_goal) goals.push_back(node);
         if (!is_goal || !plan_.goals_suffice) {
             if (!graph.is_expanded(state) && (is_goal || !moves.is_stuck(row, q, state))) return;
             if (std::max(size(), first) >= none / 2) throw limit_reached{limit::numbers};
@@ -179,7 +156,7 @@ private:
 
     SEMPER_INLINE void follow(u32 node, u32 row, edge_range edges) {
         const u32 state = nodes_[node].state, q = nodes_[node].q;
-        const bool keeps = keeps_edges(q);
+        const bool keeps = plan_.keeps_all_edges || moves.may_accept(q);
         u32 earliest = none;
         for (u32 edge = edges.first; edge < edges.last; ++edge)
             for (const move_table::move each : moves.moves(row, graph.class_of(edge), q, state)) {

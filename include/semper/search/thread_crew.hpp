@@ -13,7 +13,6 @@
 #include <semper/search/crew.hpp>
 #include <semper/search/parcel.hpp>
 #include <semper/search/parent_log.hpp>
-#include <semper/search/product_round.hpp>
 #include <semper/search/sharded_tables.hpp>
 #include <semper/search/state_graph.hpp>
 #include <semper/search/state_store.hpp>
@@ -78,10 +77,6 @@ public:
         if (has_classes) graph.classes.resize(edges);
         for (const parcel& p : round()) file(p, graph, states + p.first);
         return finish(graph.stats);
-    }
-
-    bool visit(product& nodes, u32 first, u32 last) override {
-        return last - first >= 1024 && product_round(nodes, *this).visit(first, last);
     }
 
     [[nodiscard]] u32 size() const override { return threads_; }
