@@ -67,6 +67,26 @@ TEST_CASE("no reduction and no number of threads hides that a pass is vacuous") 
           semper::warning::unfired_trigger);
 }
 
+TEST_CASE("a result without a trace names an initial state of the model, and not its representative") {
+    for (const int ahead : {0, 1}) {
+        const auto plain = semper::compose(semper::copies<2>([=](int me) {
+            semper::program_graph<int> graph{"runner", me == ahead ? 1 : 0};
+            graph.edge(0, 1);
+            graph.edge(1, 2);
+            return graph;
+        }));
+        const auto fair = semper::fairness<std::remove_const_t<decltype(plain)>>().unconditional(
+            [](const auto& /*action*/) { return true; });
+        const auto system = semper::symmetric(plain);
+        const auto same = semper::fairness<std::remove_const_t<decltype(system)>>().unconditional(
+            [](const auto& /*action*/) { return true; });
+        const auto found = semper::check(system, "F deadlock", same);
+        CHECK(found.reason.starts_with("No fair run starts"));
+        CHECK(found.reason == semper::check(plain, "F deadlock", fair).reason);
+        CHECK(found.notes.back().starts_with("States are counted up to"));
+    }
+}
+
 TEST_CASE("plain structs have the verdicts of the plain search, under any mix of options") {
     unsigned reduced = 0, caught = 0;
     const unsigned rounds = support::rounds(200);
