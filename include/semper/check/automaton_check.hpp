@@ -82,8 +82,8 @@ void check_automaton(job& work, std::span<const constraint> constraints, std::st
         add_action_tests(work, constraints);
         temporal_check search(work, *tree, fair);
         circuit gates;
-        const std::vector<u32> inputs = lower_inputs(tests, search.logic(), gates);
-        table_follower bad(table, std::move(gates), inputs, search.logic().meanings.count(), work.payer());
+        const std::vector<u32> inputs = lower_inputs(tests, search.logic, gates);
+        table_follower bad(table, std::move(gates), inputs, search.logic.meanings.count(), work.payer());
         search.exclude({bad, 0, bad.is_finite()});
     });
     work.grouped = std::exchange(tree, make_caption(claim));  // the job's conditions refer to it

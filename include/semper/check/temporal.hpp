@@ -20,8 +20,10 @@ namespace semper::detail {
 
 class temporal_check final : public temporal_plan {
 public:
-    SEMPER_COLD temporal_check(job& work, const node& property, const fairness_sets& fair)
-        : temporal_plan(work, property), graph_(work.with, work.payer().stats), in_{graph_, logic_, follower_, fair} {}
+    SEMPER_COLD temporal_check(job& task, const node& checked, const fairness_sets& fair)
+        : temporal_plan(task, checked), graph_(work.with, work.payer().stats), in_{graph_, logic, machine, fair} {}
+
+    using temporal_plan::logic;
 
     /// In place of `run`: checks that no fair run is `bad`. The property then only supplies atoms and triggers.
     void exclude(const run_search::language& bad) {
@@ -30,13 +32,13 @@ public:
         if (bad.is_finite || !holds_without_runs()) return;
         run_search search(in_, bad, run_search::aim::any_start, false);
         search.run(false);
-        if (search.meets_bound()) warn_of_no_run(work_.out);
+        if (search.meets_bound()) warn_of_no_run(work.out);
     }
 
 private:
     SEMPER_COLD void finish() override {
-        if (work_.out.verdict == verdict::holds) warn_of_vacuity(work_, in_, property_);
-        const grace last_steps(work_.payer());
+        if (work.out.verdict == verdict::holds) warn_of_vacuity(work, in_, property);
+        const grace last_steps(work.payer());
         graph_.count();
     }
 
@@ -88,14 +90,14 @@ private:
     SEMPER_COLD truth seek(const run_search::language& denial, std::size_t most) {
         run_search search(in_, denial, run_search::aim::any_start);
         if (!search.run(true, most)) return first_of(search.possible) == none ? truth::no : truth::unknown;
-        work_.show(verdict::violated, *search.example);
+        work.show(verdict::violated, *search.example);
         return truth::yes;
     }
 
     /// The operands of `a | b ...` or of `F (a | b ...)`. Nothing if the trace must be a shortest one of them all.
     SEMPER_COLD buffer<u32> ways_to_satisfy(u32 formula) {
-        ltl& formulas = logic_.formulas;
-        buffer<u32> outer(work_.payer()), ways(work_.payer());
+        ltl& formulas = logic.formulas;
+        buffer<u32> outer(work.payer()), ways(work.payer());
         if (formulas.is_cosafety(formula)) return ways;
         if (formulas.kind(formula) == ltl::op::any) outer.append(formulas.operands(formula));
         else outer.push_back(formula);
@@ -114,7 +116,7 @@ private:
 
     void prove(u32 claim) override {
         run_search search(in_, claim, run_search::aim::each_start);
-        if (search.run(true)) return work_.show(verdict::holds, *search.example);
+        if (search.run(true)) return work.show(verdict::holds, *search.example);
         conclude({std::move(search.sure), std::move(search.possible)});
     }
 
@@ -131,30 +133,30 @@ private:
         finish();
         if (!holds_without_runs()) return;
         labelling strict(in_, labelling::claims::need_a_run);
-        if (first_of(other_starts(strict.states(property_, true, false))) != none) warn_of_no_run(work_.out);
+        if (first_of(other_starts(strict.states(property, true, false))) != none) warn_of_no_run(work.out);
     }
 
     bool try_labelling() {
         labelling sets(in_);
-        if (!judge({sets.states(property_, true, false), sets.states(property_, true, true)},
+        if (!judge({sets.states(property, true, false), sets.states(property, true, true)},
                    {sets.fair_states(false), sets.fair_states(true)}))
             return false;
 
-        const verdict answer = work_.out.verdict;
-        if (answer == verdict::inconclusive || !offers_witness(property_, answer == verdict::holds)) return true;
-        work_.out.for_report.explanation.clear();
-        work_.named_start = none;
-        const grace for_trace(work_.payer());
-        run_search search(in_, sets.supply(logic_.lower(property_, answer == verdict::holds, true), false),
+        const verdict answer = work.out.verdict;
+        if (answer == verdict::inconclusive || !offers_witness(property, answer == verdict::holds)) return true;
+        work.out.for_report.explanation.clear();
+        work.named_start = none;
+        const grace for_trace(work.payer());
+        run_search search(in_, sets.supply(logic.lower(property, answer == verdict::holds, true), false),
                           run_search::aim::any_start, false);
         if (!search.run(true)) {  // an automaton may need more of the graph than a fixed point
             if (graph_.is_complete() && !graph_.is_out_of_room())
                 throw std::logic_error("semper: labelling and the search for a trace disagree");
-            work_.out.verdict = verdict::inconclusive;
+            work.out.verdict = verdict::inconclusive;
             return false;
         }
         trace_labels labels(sets, *search.example);
-        work_.show(answer, *search.example, &labels);
+        work.show(answer, *search.example, &labels);
         return true;
     }
 

@@ -30,15 +30,15 @@ public:
     temporal_plan& operator=(const temporal_plan&) = delete;
 
     SEMPER_COLD void run() {
-        const lowered denial = logic_.lower(property_, false, true);
+        const lowered denial = logic.lower(property, false, true);
         if (denial.placeholders.empty()) {
             refute(denial.formula);
             finish();
             // A finite path is enough to refute a safety property, and to satisfy some of the others.
-            if (!logic_.formulas.is_cosafety(denial.formula) && holds_without_runs() &&
+            if (!logic.formulas.is_cosafety(denial.formula) && holds_without_runs() &&
                 !may_have_run(denial.formula ^ 1))
-                warn_of_no_run(work_.out);
-        } else if (const lowered claim = logic_.lower(property_, true, true); claim.placeholders.empty()) {
+                warn_of_no_run(work.out);
+        } else if (const lowered claim = logic.lower(property, true, true); claim.placeholders.empty()) {
             prove(claim.formula);
             finish();
         } else {
@@ -46,12 +46,10 @@ public:
         }
     }
 
-    [[nodiscard]] lowering& logic() { return logic_; }
-
 protected:
-    /// `property` is a grouped state formula. The fairness constraints are the expander's first action tests.
-    SEMPER_COLD temporal_plan(job& work, const node& property)
-        : work_(work), property_(property), logic_(property, work.with), follower_(logic_.formulas, work.payer()) {}
+    /// `checked` is a grouped state formula. The fairness constraints are the expander's first action tests.
+    SEMPER_COLD temporal_plan(job& task, const node& checked)
+        : work(task), property(checked), logic(checked, work.with), machine(logic.formulas, work.payer()) {}
     ~temporal_plan() = default;
 
     /// Sets of initial states: those of which something is known to be true, and those of which it may be.
@@ -80,7 +78,7 @@ protected:
     virtual u32 first_start(const node_set& set) = 0;
     virtual bool has_several_starts() = 0;
 
-    [[nodiscard]] SEMPER_COLD node_set all_starts() const { return other_starts(node_set(work_.payer())); }
+    [[nodiscard]] SEMPER_COLD node_set all_starts() const { return other_starts(node_set(work.payer())); }
 
     [[nodiscard]] SEMPER_COLD node_set other_starts(node_set set) const {
         set.resize(set_words(own_starts()), 0);
@@ -101,34 +99,34 @@ protected:
             return first_start(rest);
         };
         if (const u32 culprit = first_without(fair.sure, met.possible); culprit != none) {
-            work_.out.verdict = verdict::violated;
+            work.out.verdict = verdict::violated;
             if (has_several_starts()) blame_start(culprit);
             return true;
         }
         if (first_without(fair.possible, met.sure) != none || first_without(fair.possible, fair.sure) != none)
             return false;
         if (const u32 unfair = first_without(all_starts(), fair.sure); unfair != none) blame_start(unfair);
-        else work_.out.verdict = verdict::holds;
+        else work.out.verdict = verdict::holds;
         return true;
     }
 
     /// Whether the verdict is `holds`, and every fair run leaves a bound.
     SEMPER_COLD bool holds_without_runs() {
-        return work_.out.verdict == verdict::holds && work_.with.model.has_cuts() && !may_have_run(logic_.whole_run());
+        return work.out.verdict == verdict::holds && work.with.model.has_cuts() && !may_have_run(logic.whole_run());
     }
 
-    job& work_;
-    const node& property_;
-    lowering logic_;
-    automaton follower_;
+    job& work;
+    const node& property;
+    lowering logic;
+    automaton machine;
 
 private:
     SEMPER_COLD void blame_start(u32 position) {
-        const grace small(work_.payer());
-        route way(work_.payer());
+        const grace small(work.payer());
+        route way(work.payer());
         way.choices.push_back(position);
-        name_start(work_.out, text_at_end_of(work_, way));
-        work_.named_start = position;
+        name_start(work.out, text_at_end_of(work, way));
+        work.named_start = position;
     }
 };
 

@@ -48,15 +48,15 @@ SEMPER_COLD inline void check_invariant(ranks& all, job& work, const node& condi
 
 class shared_temporal_check final : public temporal_plan {
 public:
-    SEMPER_COLD shared_temporal_check(ranks& all, job& work, const node& property, const fairness_sets& fair)
-        : temporal_plan(work, property), graph_(all, work.with), in_{graph_, logic_, follower_, fair} {}
+    SEMPER_COLD shared_temporal_check(ranks& all, job& task, const node& checked, const fairness_sets& fair)
+        : temporal_plan(task, checked), graph_(all, work.with), in_{graph_, logic, machine, fair} {}
 
 private:
     SEMPER_COLD void refute(u32 denial) override {
         {
             shared_runs search(in_, denial, false);
             const truth found = search.run(true);
-            if (found == truth::yes) return work_.show(verdict::violated, *search.example);
+            if (found == truth::yes) return work.show(verdict::violated, *search.example);
             if (found == truth::unknown) give_up();
         }
         conclude({all_starts(), all_starts()});
@@ -64,18 +64,18 @@ private:
 
     SEMPER_COLD void prove(u32 claim) override {
         shared_runs search(in_, claim, true);
-        if (search.run(true) == truth::yes) return work_.show(verdict::holds, *search.example);
+        if (search.run(true) == truth::yes) return work.show(verdict::holds, *search.example);
         conclude({std::move(search.sure), std::move(search.possible)});
     }
 
     SEMPER_COLD void label() override {
-        refuse_argument({"the property ", to_text(*work_.out.for_report.property),
+        refuse_argument({"the property ", to_text(*work.out.for_report.property),
                          " needs CTL labelling, which is not distributed; use semper::check, or a property that "
                          "one run can refute or prove, such as any of LTL"});
     }
 
     SEMPER_COLD void finish() override {
-        if (work_.out.verdict == verdict::holds) warn_of_vacuity(work_, in_, property_);
+        if (work.out.verdict == verdict::holds) warn_of_vacuity(work, in_, property);
     }
 
     [[noreturn]] void give_up() override {
