@@ -205,31 +205,26 @@ TEST_CASE("an interner numbers sequences as a map does, one by one and in batche
     semper::detail::budget payer(limits);
     std::mt19937 random(7);
     for (const std::size_t first_length : {0U, 1U, 3U}) {
-        semper::detail::interner<u32> table(payer);
-        std::map<std::vector<u32>, std::size_t> known;
-        std::size_t faults = 0;
-        for (int round = 0; round < 200; ++round) {
-            std::vector<u32> words, numbers(1 + random() % semper::detail::lookups_at_once);
+        semper::detail::interner<u32> alone(payer), together(payer);
+        std::map<std::vector<u32>, u32> known;
+        for (int round = 0; round < 100; ++round) {
+            std::vector<u32> words, expected, one_by_one, batch(1 + random() % semper::detail::lookups_at_once);
             std::vector<std::size_t> starts{0};
-            while (starts.size() <= numbers.size()) {
-                for (std::size_t left = round < 50 ? first_length : random() % 4; left > 0; --left)
-                    words.push_back(static_cast<u32>(random() % 16));
+            while (expected.size() < batch.size()) {
+                std::vector<u32> each(round < 25 ? first_length : random() % 4);
+                std::ranges::generate(each, [&] { return static_cast<u32>(random() % 16); });
+                REQUIRE((alone.find(each) != semper::detail::none) == known.contains(each));
+                expected.push_back(known.emplace(each, static_cast<u32>(known.size())).first->second);
+                one_by_one.push_back(alone.intern(each));
+                words.insert(words.end(), each.begin(), each.end());
                 starts.push_back(words.size());
             }
-            if (round % 2 == 0) table.intern_all(words.data(), starts.data(), numbers.size(), numbers.data());
-            for (std::size_t i = 0; i < numbers.size(); ++i) {
-                const std::vector<u32> each(words.data() + starts[i], words.data() + starts[i + 1]);
-                if (round % 2 == 1) {
-                    faults += known.contains(each) == (table.find(each) == semper::detail::none) ? 1U : 0U;
-                    numbers[i] = table.intern(each);
-                }
-                faults += numbers[i] != known.emplace(each, known.size()).first->second ? 1U : 0U;
-            }
+            together.intern_all(words.data(), starts.data(), batch.size(), batch.data());
+            REQUIRE(one_by_one == expected);
+            REQUIRE(batch == expected);
         }
-        for (const auto& [each, number] : known)
-            faults += std::ranges::equal(table[static_cast<u32>(number)], each) ? 0U : 1U;
-        CHECK(faults == 0);
-        CHECK(table.size() == known.size());
+        CHECK(std::ranges::all_of(
+            known, [&](const auto& each) { return std::ranges::equal(together[each.second], each.first); }));
     }
 }
 

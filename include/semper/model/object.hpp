@@ -108,7 +108,7 @@ public:
     template <class Exception>
     object_model& rejects() & {
         rules_type rules = plan_->rules;
-        rules.handlers.adopt(new typename rules_type::exception_handler(&rules_type::template handle<Exception>));
+        rules.handlers.adopt(new typename rules_type::exception_handler{&rules_type::template handle<Exception>});
         return adopt(rules);
     }
     template <class Exception>

@@ -54,13 +54,15 @@ struct object_rules {
 
         /// False if the call is refused. One throw reaches any of the handlers, since they nest.
         SEMPER_INLINE bool make(std::size_t handler = 0) {
-            if (handler < rules.handlers.size()) return rules.handlers[handler](*this, handler + 1);
+            if (handler < rules.handlers.size()) return rules.handlers[handler].make(*this, handler + 1);
             result = rules.methods[call.method].invoke(object, call);
             return true;
         }
     };
 
-    using exception_handler = bool (*)(pending_call&, std::size_t);
+    struct exception_handler {
+        bool (*make)(pending_call&, std::size_t next);
+    };
 
     template <class Exception>
     static bool handle(pending_call& pending, std::size_t next) {
