@@ -12,6 +12,7 @@
 #include <chrono>
 #include <cstddef>
 #include <fstream>
+#include <limits>
 #include <new>
 #include <stdexcept>
 #include <stop_token>
@@ -66,6 +67,12 @@ TEST_CASE("each limit ends each algorithm on an infinite model, and the reason n
         CHECK(found.stats.memory < 2 << 20);
         CHECK_MENTIONS(reason_of(semper::check(counter{}, text, {.timeout = 5ms})), "options::timeout");
     }
+}
+
+TEST_CASE("a timeout that is no number is refused") {
+    const std::chrono::duration<double> timeout(std::numeric_limits<double>::quiet_NaN());
+    CHECK_THROWS_WITH_AS(semper::explore(counter{}, {.timeout = timeout}), "semper: options::timeout is not a number",
+                         std::invalid_argument);
 }
 
 TEST_CASE("the reason names a container that keeps growing") {

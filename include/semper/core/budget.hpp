@@ -52,6 +52,8 @@ public:
         : limits_(limits), ceiling_(limits.max_memory != 0 ? limits.max_memory : assumed_memory),
           ceiling_known_(limits.max_memory != 0) {
         if (limits.threads < 1) throw std::invalid_argument("semper: options::threads must be at least 1");
+        if (__builtin_isnan(limits.timeout.count()))
+            throw std::invalid_argument("semper: options::timeout is not a number");
         // Where the user can interrupt, look at once: the request may be there already.
         if (limits.stop.stop_possible() || limits.timeout != decltype(limits.timeout)::max()) {
             fuel_ = 0;
