@@ -129,13 +129,20 @@ private:
                 });
         }
         sort_distinct(members_);
-        const u32 set = sets_.intern(members_);
+        const u32 set = members_.size() == 1 ? set_of_one() : sets_.intern(members_);
         if (set < facts_.size()) return set;
         facts_.push_back({});
         for (const u64 member : members_) {
             facts_.back().digest |= u64{1} << mix(member) % 64;
             overlap_ = std::exchange(marks_[member].is_placed, true) || overlap_;
         }
+        return set;
+    }
+
+    /// All the sets of a deterministic specification are such, and they need no hashing.
+    u32 set_of_one() {
+        u32& set = marks_[members_[0]].alone;
+        if (set == none) set = sets_.add_unlisted(members_);
         return set;
     }
 
@@ -146,6 +153,7 @@ private:
 
     struct mark {
         u32 closure = 0;
+        u32 alone = none;  // the set of just this member
         bool is_placed = false;
     };
 

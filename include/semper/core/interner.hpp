@@ -37,7 +37,7 @@ public:
 
     /// The number of `sequence`, or `none`.
     [[nodiscard]] SEMPER_SHARED u32 find(std::span<const Word> sequence) const {
-        return size_ == 0 ? none : static_cast<u32>(slots_[slot_of(sequence, hash_of(sequence))]);
+        return slots_.empty() ? none : static_cast<u32>(slots_[slot_of(sequence, hash_of(sequence))]);
     }
 
     /// The number of `sequence`, which is `size()` as it was before the call if the sequence is new.
@@ -60,6 +60,19 @@ public:
             if (numbers[i] != none) __builtin_prefetch((*this)[numbers[i]].data());
         for (std::size_t i = 0; i < count; ++i)
             numbers[i] = intern({words + starts[i], words + starts[i + 1]}, hashes[i]);
+    }
+
+    /// A new number for a sequence that no look-up will find, as the caller has a quicker way.
+    SEMPER_SHARED u32 add_unlisted(std::span<const Word> sequence) {
+        if (size_ >= none / 2) throw limit_reached{limit::numbers};
+        if (size_ == 0) length_ = sequence.size();
+        if (sequence.size() != length_ || !ends_.empty()) {
+            ends_.reserve(size_ + std::size_t{1});
+            while (ends_.size() < size_) ends_.push_back((ends_.size() + 1) * length_);
+        }
+        words_.append(sequence);
+        if (!ends_.empty()) ends_.push_back(words_.size());
+        return size_++;
     }
 
 private:
@@ -97,19 +110,11 @@ private:
         if (8 * std::size_t{size_} >= 5 * slots_.size()) grow();
         u64& slot = slots_[slot_of(sequence, hash)];
         if (slot != free_slot) return static_cast<u32>(slot);
-        if (size_ == 0) length_ = sequence.size();
-        if (sequence.size() != length_ || !ends_.empty()) {
-            ends_.reserve(size_ + std::size_t{1});
-            while (ends_.size() < size_) ends_.push_back((ends_.size() + 1) * length_);
-        }
-        words_.append(sequence);
-        if (!ends_.empty()) ends_.push_back(words_.size());
-        slot = hash | size_;
-        return size_++;
+        slot = hash | add_unlisted(sequence);
+        return static_cast<u32>(slot);
     }
 
     SEMPER_SHARED void grow() {
-        if (shift_ == 32) throw limit_reached{limit::numbers};
         const u32 shift = shift_ - 1;
         const std::size_t last = ~u64{0} >> shift;
         buffer<u64> slots(slots_.payer(), last + 1, free_slot);

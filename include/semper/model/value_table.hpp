@@ -42,19 +42,19 @@ public:
 
     /// The number of `value`, or `none`.
     [[nodiscard]] u32 find(const T& value) const {
-        return entries_.empty() ? none : static_cast<u32>(slots_[slot_of(value, detail::identity_hash(value))] - 1);
+        return entries_.empty() ? none : number_in(slots_[slot_of(value, hash_of(value))]);
     }
 
     /// The number of `value`, which is `size()` as it was before the call if the value is new.
     u32 add(const T& value) {
         if (2 * entries_.size() >= slots_.size()) grow();
-        const u64 hash = detail::identity_hash(value);
+        const u32 hash = hash_of(value);
         u64& slot = slots_[slot_of(value, hash)];
         if (slot == 0) {
-            entries_.push_back({value, hash});
-            slot = entries_.size();
+            entries_.push_back({value});
+            slot = u64{hash} << 32 | entries_.size();
         }
-        return static_cast<u32>(slot - 1);
+        return number_in(slot);
     }
 
     [[nodiscard]] std::vector<T> values() const {
@@ -65,32 +65,34 @@ public:
     }
 
 private:
-    struct entry {
+    struct entry {  // which keeps `bool` from making a `std::vector<bool>`
         T value;
-        u64 hash;
     };
 
-    [[nodiscard]] SEMPER_SHARED std::size_t slot_of(const T& value, u64 hash) const {
+    static u32 hash_of(const T& value) { return static_cast<u32>(detail::identity_hash(value)); }
+    static u32 number_in(u64 slot) { return static_cast<u32>(slot - 1); }
+
+    [[nodiscard]] SEMPER_SHARED std::size_t slot_of(const T& value, u32 hash) const {
         for (u64 probe = hash;; ++probe) {
             const std::size_t at = probe & (slots_.size() - 1);
             if (slots_[at] == 0) return at;
-            if (const entry& known = entries_[slots_[at] - 1]; known.hash == hash && detail::same(known.value, value))
-                return at;
+            if (slots_[at] >> 32 == hash && detail::same((*this)[number_in(slots_[at])], value)) return at;
         }
     }
 
     SEMPER_COLD void grow() {
         std::vector<u64> slots(slots_.empty() ? 16 : 2 * slots_.size());
-        for (std::size_t number = 0; number < entries_.size(); ++number) {
-            u64 probe = entries_[number].hash;
+        for (const u64 slot : slots_) {
+            if (slot == 0) continue;
+            u64 probe = slot >> 32;
             while (slots[probe & (slots.size() - 1)] != 0) ++probe;
-            slots[probe & (slots.size() - 1)] = number + 1;
+            slots[probe & (slots.size() - 1)] = slot;
         }
         slots_.swap(slots);
     }
 
     std::vector<entry> entries_;
-    std::vector<u64> slots_;  // a number plus one, or 0 where free
+    std::vector<u64> slots_;  // a hash above a number plus one, or 0 where free
 };
 
 }  // namespace semper::detail
