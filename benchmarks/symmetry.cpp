@@ -64,8 +64,9 @@ auto workers(int count) {
 struct clock_hand {
     using state = std::uint8_t;
     using action = int;
+    int marks = 5;
     static state initial() { return 0; }
-    static void successors(state s, auto&& step) { step(0, static_cast<state>((s + 1) % 5)); }
+    void successors(state s, auto&& step) const { step(0, static_cast<state>((s + 1) % marks)); }
 };
 
 }  // namespace
@@ -89,4 +90,5 @@ int main() {
     table others("By orbits", "ms", 1e3);
     others.row("20 workers, with a mutex and ids in a bag", [] { return semper::explore(workers(20)).complete; });
     row(others, "30 interleaved copies of 5 states", semper::symmetric(semper::interleave<30>(clock_hand{})), 46'376);
+    row(others, "1,000 copies of 2 states", semper::symmetric(semper::interleave(1000, clock_hand{2})), 1'001);
 }

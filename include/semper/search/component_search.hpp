@@ -8,6 +8,7 @@
 #include <semper/core/buffer.hpp>
 #include <semper/search/digraph.hpp>
 
+#include <algorithm>
 #include <span>
 
 namespace semper::detail {
@@ -69,8 +70,8 @@ private:
                 if (marks[target] == unvisited) {
                     frames_.push_back(top);
                     top = enter(target);
-                } else if (marks[target] < top.low) {
-                    top.low = marks[target];
+                } else {
+                    top.low = std::min(top.low, marks[target]);
                 }
                 continue;
             }
@@ -87,7 +88,7 @@ private:
             if (frames_.empty()) return;
             const u32 low = top.low;
             top = frames_.pop_back();
-            if (low < top.low) top.low = low;
+            top.low = std::min(top.low, low);
         }
     }
 
