@@ -76,7 +76,7 @@ public:
         std::vector<const void*> calls;
         for (std::size_t i = 0; i < steps && taken(action_at(run, i)) != nullptr; ++i)
             calls.push_back(taken(action_at(run, i)));
-        inner_->append_calls(out, calls.size(), loop, calls.data(),
+        inner_->append_calls(out, calls.size(), loop, static_cast<const void*>(calls.data()),
                              [](const void* all, std::size_t i) { return static_cast<const void* const*>(all)[i]; });
     }
 
