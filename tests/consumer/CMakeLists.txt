@@ -15,7 +15,12 @@ endif()
 
 add_executable(consumer main.cpp other.cpp)
 if(COMPILE_ONCE)
-    semper_compile_once(consumer)
+    add_library(hidden SHARED long_messages.cpp)
+    set_target_properties(hidden PROPERTIES CXX_VISIBILITY_PRESET hidden)
+    add_executable(beside_hidden long_messages.cpp)
+    target_link_libraries(beside_hidden PRIVATE hidden)  # first, so that it supplies the engine
+    semper_compile_once(consumer hidden beside_hidden)
+    target_precompile_headers(consumer PRIVATE <semper/semper.hpp>)
 else()
     target_link_libraries(consumer PRIVATE semper::semper)
 endif()

@@ -106,8 +106,8 @@ private:
                 concat({"the message ", to_text(value), " does not print in full, so it cannot be compared; ",
                         "give it an operator<<, or compare over_names()"}));
         const struct without_elision {
-            bool before = std::exchange(value_printer::is_whole, true);
-            ~without_elision() { value_printer::is_whole = before; }
+            bool before = std::exchange(printing().is_whole, true);
+            ~without_elision() { printing().is_whole = before; }
         } whole;
         append(values_, {values_.empty() ? "" : ", ", to_text(value)});
     }

@@ -3,6 +3,9 @@
 //
 // Only the functions through which users' templates enter the engine are marked. A compiler generates no inline
 // function that nothing calls, so all that lies behind them goes too. They must all be in <semper/semper.hpp>.
+//
+// A variable that both the engine and users' files need is a static one inside such a function. Any other may exist
+// twice: a program can take its engine from a shared library that hides its variables.
 #pragma once
 
 #include <semper/core/base.hpp>

@@ -105,7 +105,7 @@ struct value_reader {
     SEMPER_COLD static void streamed(const void* address, std::string& out) {
         string_sink sink(out);
         std::ostream stream(&sink);
-        if (value_printer::deputy != nullptr) {  // for a trail
+        if (printing().deputy != nullptr) {  // for a trail
             stream.imbue(std::locale::classic());
             stream.precision(17);
         }

@@ -4,6 +4,7 @@
 
 #include <semper/core/base.hpp>
 #include <semper/core/bounded.hpp>
+#include <semper/core/engine.hpp>
 #include <semper/core/errors.hpp>
 #include <semper/core/scanning.hpp>
 #include <semper/core/schema.hpp>
@@ -90,15 +91,24 @@ private:
     int visited_ = 0;
 };
 
+/// It is no argument, as a schema may print its parts with a printer of its own.
+struct print_mode {
+    using writer = void (*)(value_ref, std::string&);
+
+    bool is_whole = false;    ///< Whether to leave nothing out.
+    writer deputy = nullptr;  ///< While it is set, it prints in place of `value_printer`.
+};
+
+/// How this thread prints.
+SEMPER_ENTRY(SHARED) print_mode& printing() {
+    thread_local print_mode mode;
+    return mode;
+}
+
 class value_printer {
 public:
     static constexpr std::size_t max_elements = 64, max_characters = 400, max_length = 4000;
     static constexpr int max_depth = 32, max_whole_depth = 4096;
-    /// Whether to leave nothing out. It is no argument, as a schema may print its parts with a printer of its own.
-    static inline thread_local bool is_whole = false;
-    using writer = void (*)(value_ref, std::string&);
-    /// While it is set, it prints in place of this class.
-    static inline thread_local writer deputy = nullptr;
 
     [[noreturn]] SEMPER_COLD static void refuse_depth() {
         throw model_error("semper: a value is cyclic, or more than 4,096 levels deep");
@@ -111,8 +121,8 @@ public:
         const value_kind kind = type.kind();
         std::string text;
         if (depth > max_whole_depth) refuse_depth();
-        if (deputy != nullptr) deputy(value, out_);
-        else if (depth > max_depth && !is_whole) put("...");
+        if (mode_.deputy != nullptr) mode_.deputy(value, out_);
+        else if (depth > max_depth && !mode_.is_whole) put("...");
         else if (type.append_text(value.address, text)) print_text(text, kind == value_kind::text);
         else if (kind == value_kind::boolean) put(type.integer(value.address) != 0 ? "true" : "false");
         else if (type.is_integral()) put(integer_name(type, type.integer(value.address)));
@@ -128,7 +138,7 @@ private:
     SEMPER_COLD void put(std::string_view text) { out_ += text; }
 
     SEMPER_COLD void print_text(std::string_view text, bool quoted) {
-        std::size_t shown = text.size() > max_characters && !is_whole ? max_characters : text.size();
+        std::size_t shown = text.size() > max_characters && !mode_.is_whole ? max_characters : text.size();
         while (shown < text.size() && shown > 0 && continues_character(text[shown])) --shown;
         append_escaped(out_, text.substr(0, shown), quoted);
         if (shown < text.size()) append(out_, {"... ", with_commas(text.size() - shown), " more"});
@@ -179,11 +189,11 @@ private:
         put(brackets.substr(0, 1));
         for (std::size_t i = 0; i < count; ++i) {
             if (i > 0) put(", ");
-            if (out_.size() > end_ && !is_whole) {
+            if (out_.size() > end_ && !mode_.is_whole) {
                 put("...");
                 break;
             }
-            if (!is_record && i == max_elements / 2 && count > max_elements && !is_whole) {
+            if (!is_record && i == max_elements / 2 && count > max_elements && !mode_.is_whole) {
                 append(out_, {"... ", with_commas(count - max_elements), " more, "});
                 i += count - max_elements;
             }
@@ -195,6 +205,7 @@ private:
         put(brackets.substr(1));
     }
 
+    const print_mode& mode_ = printing();
     std::string& out_;
     std::size_t end_;
 };

@@ -26,8 +26,7 @@ public:
     trail_printer& operator=(const trail_printer&) = delete;
     ~trail_printer() {
         current = outer_;
-        value_printer::is_whole = was_whole_;
-        value_printer::deputy = old_deputy_;
+        printing() = outer_mode_;
     }
 
     /// The name of a type whose value could not be seen, if there was one.
@@ -92,10 +91,10 @@ private:
     /// A class's printer hands its parts back to this one. A description, which has no name, spells its actions by
     /// the names that it matches them by.
     bool own_text(value_ref value, std::string& out) {
-        const value_printer::writer back = [](value_ref part, std::string& to) { current->write(part, to); };
-        const auto before = std::exchange(value_printer::deputy, value.type->name().empty() ? nullptr : back);
+        const print_mode::writer back = [](value_ref part, std::string& to) { current->write(part, to); };
+        const auto before = std::exchange(printing().deputy, value.type->name().empty() ? nullptr : back);
         const bool has_text = value.type->append_text(value.address, out);
-        value_printer::deputy = before;
+        printing().deputy = before;
         return has_text;
     }
 
@@ -217,8 +216,7 @@ private:
 
     static inline thread_local trail_printer* current = nullptr;
     trail_printer* outer_ = std::exchange(current, this);
-    bool was_whole_ = std::exchange(value_printer::is_whole, true);
-    value_printer::writer old_deputy_ = std::exchange(value_printer::deputy, nullptr);
+    print_mode outer_mode_ = std::exchange(printing(), {.is_whole = true});
     int depth_ = 0;
 };
 

@@ -123,7 +123,7 @@ struct process_term {
         for (std::vector<visit> path{{this, term_kind::stop, 0}}; !path.empty();) {
             const auto [term, around, done] = path.back();
             ++path.back().parts_done;
-            const bool is_elided = done == 0 && !value_printer::is_whole &&
+            const bool is_elided = done == 0 && !printing().is_whole &&
                                    (path.size() > max_levels || out.size() > value_printer::max_length);
             // Shared parts are spelled out, so a small term may have a vast text.
             if (out.size() > max_bytes) throw model_error("semper: the text of a process is longer than 16 MiB");
