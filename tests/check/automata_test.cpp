@@ -316,6 +316,40 @@ TEST_CASE("an automaton that accepts no run only because each leaves the bound h
     CHECK_FALSE(warns(semper::check(semper::constrain(shop{}, "true"), semper::decompose("G F ship").liveness)));
 }
 
+TEST_CASE("one path that leaves the bound before the goal earns the warning, though others reach the goal") {
+    unsigned counts[2] = {};
+    for (unsigned seed = 0; seed < support::rounds(300); ++seed) {
+        CAPTURE(seed);
+        support::dice roll(seed);
+        graph g = roll.small_graph();
+        const int size = static_cast<int>(g.vertices.size()), goal = roll.below(size);
+        for (int vertex = 0; vertex < size; ++vertex)
+            if (g.at(vertex).edges.empty()) g.vertices[static_cast<std::size_t>(vertex)].edges.push_back({0, vertex});
+        // The fourth step of every run is cut off.
+        const auto within = semper::constrain(graph_model{&g, 9}, "tick < 4");
+        const auto examine = [&](const std::string& awaited, const auto& is_met) {
+            CAPTURE(awaited);
+            std::set<int> waiting(g.initial.begin(), g.initial.end());
+            for (int step = 0; step < 4; ++step)
+                for (const int vertex : std::exchange(waiting, {}))
+                    for (const graph::edge& each : g.at(vertex).edges)
+                        if (!is_met(vertex, each.action)) waiting.insert(each.target);
+            for (const auto& found :
+                 {semper::check(within, "F " + awaited), semper::check(within, "A(F " + awaited + ") && AG EF true"),
+                  semper::check(within, semper::bad_runs(semper::translate("G !" + awaited)))}) {
+                REQUIRE(found);
+                CHECK(found.warnings.size() == (waiting.empty() ? 0 : 1));
+            }
+            ++counts[waiting.empty() ? 0 : 1];
+        };
+        const std::string there = "vertex == " + std::to_string(goal);
+        examine("(" + there + ")", [&](int vertex, int /*action*/) { return vertex == goal; });
+        examine("(" + there + " || does(0))", [&](int vertex, int action) { return vertex == goal || action == 0; });
+    }
+    CHECK(counts[0] > 10);
+    CHECK(counts[1] > 10);
+}
+
 TEST_CASE("formulas, automata and labelling warn just where no run stays within the bound") {
     unsigned counts[2] = {};
     for (unsigned seed = 0; seed < support::rounds(600); ++seed) {

@@ -144,6 +144,24 @@ TEST_CASE("a log of differences gives its numbers back") {
     }
 }
 
+namespace {
+
+struct forking {
+    struct state {
+        int n = 0;
+        bool is_done = false;
+    };
+    enum class action { wait, finish };
+
+    static state initial() { return {}; }
+    static void successors(const state& s, auto&& step) {
+        step(action::wait, state{s.n + 1, s.is_done});
+        step(action::finish, state{s.n + 1, true});
+    }
+};
+
+}  // namespace
+
 TEST_CASE("ranks warn that every run leaves a bound") {
     const auto low = semper::constrain(counter{}, [](const counter::state& s) { return s.n < 4; });
     const semper::fairness<std::remove_const_t<decltype(low)>> any;
@@ -151,4 +169,12 @@ TEST_CASE("ranks warn that every run leaves a bound") {
           kinds_of_warnings(semper::check(low, "F n == 9")));
     CHECK(by_threads(3)(low, "F n == 9", any, {}).warnings.at(0).kind == semper::warning::no_run_in_bound);
     CHECK(by_threads(3)(low, "F n == 2", any, {}).warnings.empty());
+    CHECK(by_threads(3)(low, "F n == 3", any, {}).warnings.empty());
+
+    // Some paths reach the goal, and the others leave the bound before it.
+    const auto open = semper::constrain(forking{}, "n < 4");
+    const semper::fairness<std::remove_const_t<decltype(open)>> all_runs;
+    for (const u32 count : {1U, 3U})
+        CHECK(by_threads(count)(open, "F is_done", all_runs, {}).warnings.at(0).kind ==
+              semper::warning::no_run_in_bound);
 }

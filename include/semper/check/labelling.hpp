@@ -20,11 +20,9 @@ namespace semper::detail {
 /// The graph must not grow while this lives.
 class labelling {
 public:
-    /// What it takes to be sure that no run violates a liveness formula.
-    enum class claims : u8 { may_be_empty, need_a_run };
-
-    SEMPER_COLD explicit labelling(const arena& in, claims how = claims::may_be_empty)
-        : in_(in), graph_(in.graph), claims_(how), first_column_(in.graph.labels.size()), known_(in.graph.payer()),
+    /// `cuts` bears on the hopeful sets of those path formulas that no finite path can settle.
+    SEMPER_COLD explicit labelling(const arena& in, cut_paths cuts = cut_paths::are_no_runs)
+        : in_(in), graph_(in.graph), cuts_(cuts), first_column_(in.graph.labels.size()), known_(in.graph.payer()),
           columns_(in.graph.payer()), unexpanded_(graph_.is_complete() ? graph_.no_nodes() : graph_.unexpanded()) {}
     labelling(const labelling&) = delete;
     labelling& operator=(const labelling&) = delete;
@@ -38,7 +36,7 @@ public:
     SEMPER_COLD node_set states(const node& f, bool positive, bool hopeful) {
         if (f.what == op::negation) return states(*f.operands[0], !positive, hopeful);
         if (!positive) return complemented(states(f, true, !hopeful));
-        hopeful = hopeful && (!graph_.is_complete() || claims_ == claims::need_a_run);
+        hopeful = hopeful && (!graph_.is_complete() || cuts_ == cut_paths::may_go_on);
         return remembered(&f, hopeful, [&] { return evaluate(f, hopeful); });
     }
 
@@ -124,7 +122,8 @@ private:
         bool is_ctl = path.what > op::next && path.what <= op::release;
         for (const node_ptr& each : path.operands) is_ctl = is_ctl && !is_path_formula(*each);
         const bool is_weak = (path.what != op::eventually && path.what != op::until) == positive;
-        if (!is_ctl || (is_weak && (in_.fair.count > 0 || has_cuts))) return starts_of(path, positive, hopeful);
+        if (!is_ctl || (is_weak && (in_.fair.count > 0 || has_cuts)))
+            return accepting(supply(in_.logic.lower(path, positive, false), hopeful), hopeful);
 
         // Each is `hold U goal` or `hold W goal`.
         node_set hold = states(*path.operands[0], positive, hopeful), goal = graph_.no_nodes();
@@ -139,15 +138,6 @@ private:
             complement(hold, graph_.size());
         }
         return until(std::move(hold), std::move(goal), is_weak, hopeful);
-    }
-
-    /// `E` of a path formula, or of its negation.
-    SEMPER_COLD node_set starts_of(const node& path, bool positive, bool hopeful) {
-        const u32 formula = supply(in_.logic.lower(path, positive, false), hopeful);
-        node_set set = accepting(formula, hopeful);
-        if (hopeful && claims_ == claims::need_a_run && !in_.logic.formulas.is_cosafety(formula))
-            unite(set, complemented(starts_of(path, !positive, false)));
-        return set;
     }
 
     SEMPER_COLD node_set until(node_set hold, node_set goal, bool is_weak, bool hopeful) {
@@ -172,6 +162,7 @@ private:
     SEMPER_COLD node_set accepting(u32 formula, bool hopeful) {
         product::plan how = in_.plan(true);
         how.grows_graph = false;
+        if (hopeful && !in_.logic.formulas.is_cosafety(formula)) how.cuts = cuts_;
         product all(graph_, in_.follower, in_.logic.meanings, in_.follower.state_of(formula), graph_.size(), how);
         all.grow(unlimited);
         node_set set = accepted_runs(all, in_.fair).starts(hopeful);
@@ -181,7 +172,7 @@ private:
 
     arena in_;
     state_graph& graph_;
-    claims claims_;
+    cut_paths cuts_;
     std::size_t first_column_;
     interner<u64> known_;
     buffer<u32> columns_;  // by the numbers of `known_`

@@ -58,10 +58,11 @@ public:
         follower& machine;
         u32 start;
         bool is_finite;  ///< Each of them has a prefix that settles it.
+        cut_paths cuts = cut_paths::are_no_runs;
     };
 
-    SEMPER_COLD static language runs_of(const arena& in, u32 formula) {
-        return {in.follower, in.follower.state_of(formula), in.logic.formulas.is_cosafety(formula)};
+    SEMPER_COLD static language runs_of(const arena& in, u32 formula, cut_paths cuts = cut_paths::are_no_runs) {
+        return {in.follower, in.follower.state_of(formula), in.logic.formulas.is_cosafety(formula), cuts};
     }
 
     run_search(const arena& in, u32 formula, aim what, bool grows_graph = true)
@@ -96,13 +97,11 @@ public:
         }
     }
 
-    /// After `run`: whether a bound has cut off a path on which the automaton might yet accept.
-    [[nodiscard]] bool meets_bound() { return product_.meets_bound(); }
-
 private:
     [[nodiscard]] product::plan plan(bool grows_graph) const {
         product::plan how = in_.plan(is_each_);
         how.grows_graph = grows_graph;
+        how.cuts = wanted_.cuts;
         how.stops_at_goal = how.goals_suffice && !is_each_;
         return how;
     }

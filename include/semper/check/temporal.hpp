@@ -29,10 +29,9 @@ public:
     void exclude(const run_search::language& bad) {
         settle(seek(bad, unlimited));
         finish();
-        if (bad.is_finite || !holds_without_runs()) return;
-        run_search search(in_, bad, run_search::aim::any_start, false);
-        search.run(false);
-        if (search.meets_bound()) warn_of_no_run(work.out);
+        if (!bad.is_finite && holds_without_runs() &&
+            detail::may_have_run(in_, {bad.machine, bad.start, bad.is_finite, cut_paths::may_go_on}))
+            warn_of_no_run(work.out);
     }
 
 private:
@@ -44,8 +43,8 @@ private:
 
     [[noreturn]] void give_up() override { throw limit_reached{graph_.cut()}; }
 
-    SEMPER_COLD bool may_have_run(u32 formula) override {
-        return graph_.is_out_of_room() || detail::may_have_run(in_, formula);
+    SEMPER_COLD bool may_have_run(u32 formula, cut_paths cuts) override {
+        return graph_.is_out_of_room() || detail::may_have_run(in_, run_search::runs_of(in_, formula, cuts));
     }
 
     SEMPER_COLD starts fair_starts() override {
@@ -132,7 +131,7 @@ private:
         }
         finish();
         if (!holds_without_runs()) return;
-        labelling strict(in_, labelling::claims::need_a_run);
+        labelling strict(in_, cut_paths::may_go_on);
         if (first_of(other_starts(strict.states(property, true, false))) != none) warn_of_no_run(work.out);
     }
 

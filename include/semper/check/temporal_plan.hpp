@@ -34,9 +34,9 @@ public:
         if (denial.placeholders.empty()) {
             refute(denial.formula);
             finish();
-            // A finite path is enough to refute a safety property, and to satisfy some of the others.
+            // A finite path is enough to refute a safety property, so that needs no run.
             if (!logic.formulas.is_cosafety(denial.formula) && holds_without_runs() &&
-                !may_have_run(denial.formula ^ 1))
+                may_have_run(denial.formula, cut_paths::may_go_on))
                 warn_of_no_run(work.out);
         } else if (const lowered claim = logic.lower(property, true, true); claim.placeholders.empty()) {
             prove(claim.formula);
@@ -69,7 +69,7 @@ protected:
     [[noreturn]] virtual void give_up() = 0;
 
     /// Whether some fair run may satisfy `formula`, as far as the states that were seen can tell.
-    virtual bool may_have_run(u32 formula) = 0;
+    virtual bool may_have_run(u32 formula, cut_paths cuts) = 0;
     /// Where a fair run starts.
     virtual starts fair_starts() = 0;
     /// How many of the initial states this process has.
@@ -112,7 +112,8 @@ protected:
 
     /// Whether the verdict is `holds`, and every fair run leaves a bound.
     SEMPER_COLD bool holds_without_runs() {
-        return work.out.verdict == verdict::holds && work.with.model.has_cuts() && !may_have_run(logic.whole_run());
+        return work.out.verdict == verdict::holds && work.with.model.has_cuts() &&
+               !may_have_run(logic.whole_run(), cut_paths::are_no_runs);
     }
 
     job& work;

@@ -10,9 +10,9 @@
 
 namespace semper::detail {
 
-/// Whether some fair run may satisfy `formula`, as far as the states seen so far can tell.
-SEMPER_COLD inline bool may_have_run(const arena& in, u32 formula) {
-    run_search search(in, formula, run_search::aim::any_start, false);
+/// Whether some fair run may be `wanted`, as far as the states seen so far can tell.
+SEMPER_COLD inline bool may_have_run(const arena& in, const run_search::language& wanted) {
+    run_search search(in, wanted, run_search::aim::any_start, false);
     search.run(false);
     return first_of(search.possible) != none;
 }
@@ -34,7 +34,7 @@ SEMPER_COLD inline bool may_fire(const arena& in, labelling& sets, trigger which
         return fires;
     }
     const u32 formula = sets.supply(in.logic.lower(left, true, false), true);
-    return may_have_run(in, which.is_later ? in.logic.formulas.eventually(formula) : formula);
+    return may_have_run(in, run_search::runs_of(in, which.is_later ? in.logic.formulas.eventually(formula) : formula));
 }
 
 /// The implications inside conditions whose left side is true in some initial state.

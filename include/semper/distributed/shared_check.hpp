@@ -83,7 +83,9 @@ private:
         throw limit_reached{graph_.search.cut()};
     }
 
-    SEMPER_COLD bool may_have_run(u32 formula) override { return detail::may_have_run(in_, formula); }
+    SEMPER_COLD bool may_have_run(u32 formula, cut_paths cuts) override {
+        return detail::may_have_run(in_, formula, cuts);
+    }
 
     SEMPER_COLD starts fair_starts() override {
         graph_.search.throw_any_fault();

@@ -30,8 +30,8 @@ public:
         bool is_goal = false;  ///< Every run from here is accepted, or one that ends here is.
     };
 
-    SEMPER_COLD shared_moves(shared_graph& graph, follower& machine, const buffer<meaning>& meanings)
-        : graph_(graph), automaton_(machine), meanings_(meanings), row_numbers_(payer()), rows_(payer()),
+    SEMPER_COLD shared_moves(shared_graph& graph, follower& machine, const buffer<meaning>& meanings, cut_paths cuts)
+        : graph_(graph), automaton_(machine), meanings_(meanings), cuts_(cuts), row_numbers_(payer()), rows_(payer()),
           recent_rows_(payer(), 64, {none, 0, {}}), recent_(payer(), 256, {none, 0, 0, 0}), cells_(payer()),
           cell_moves_(payer()), moves_(payer()), kinds_(payer()), questions_(payer()), asked_(payer()),
           answers_(payer()), answer_ends_(payer(), 1, 0), eventualities_(payer()), question_(payer()),
@@ -121,7 +121,8 @@ private:
         cell_moves_.resize(cells_.size(), {none, 0, 0, 0});
         if (cell_moves_[cell].row == none) {
             const u32 first = moves_.count();
-            if (!graph_.with.actions.is_cut(action_class) && !add_moves(row_number, action_class)) return false;
+            const bool is_taken = cuts_ == cut_paths::may_go_on || !graph_.with.actions.is_cut(action_class);
+            if (is_taken && !add_moves(row_number, action_class)) return false;
             cell_moves_[cell] = {row_number, action_class, first, moves_.count() - first};
         }
         out = cell_moves_[cell];
@@ -169,6 +170,7 @@ private:
     shared_graph& graph_;
     follower& automaton_;
     const buffer<meaning>& meanings_;
+    cut_paths cuts_;
     interner<u32> row_numbers_;
     buffer<row> rows_;
     buffer<row_memo> recent_rows_;

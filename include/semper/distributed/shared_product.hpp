@@ -33,9 +33,9 @@ public:
     /// The roots are the initial states, with the same numbers, and the automaton in `start`.
     SEMPER_COLD shared_product(shared_graph& over, follower& machine, const buffer<meaning>& meanings, u32 start,
                                product::plan plan)
-        : graph(over), all(over.all), moves(over, machine, meanings), how(plan), nodes(all.payer()), edges(all.payer()),
-          goals(all.payer()), open(all.payer()), level_ends(all.payer()), automaton_(machine), index_(all.payer()),
-          waiting_(all.payer()), may_accept_(all.payer()),
+        : graph(over), all(over.all), moves(over, machine, meanings, plan.cuts), how(plan), nodes(all.payer()),
+          edges(all.payer()), goals(all.payer()), open(all.payer()), level_ends(all.payer()), automaton_(machine),
+          index_(all.payer()), waiting_(all.payer()), may_accept_(all.payer()),
           rank_bits_(static_cast<u32>(std::bit_width(all.size() - 1))) {
         for (u32 state = 0; state < roots(); ++state) reach(start, state);
     }
@@ -47,7 +47,7 @@ public:
     buffer<pair> nodes;
     buffer<edge> edges;
     buffer<u32> goals;       ///< Nodes from which every run is accepted, or where an accepted run ends.
-    buffer<u32> open;        ///< Nodes that a limit has kept from being expanded.
+    buffer<u32> open;        ///< Nodes that a limit or a bound has kept from being expanded.
     buffer<u32> level_ends;  ///< Of the levels that have been visited.
 
     /// Over all ranks.
@@ -110,13 +110,21 @@ private:
             bool is_known = true;
             for (u32 e = out.first; e < out.last; ++e) is_known &= moves.find(row.number, graph.class_of(e), found);
             if (!is_known) return waiting_.push_back(node);
-            follow(node, row.number, out);
+            if (how.cuts == cut_paths::may_go_on && leaves_bound(row.number, out)) open.push_back(node);
+            else follow(node, row.number, out);
         } else {
             const bool may_be_stuck = !row.is_goal && moves.ignores_actions(q);
             if (may_be_stuck && !moves.find(row.number, none, found)) return waiting_.push_back(node);
             if (!may_be_stuck || !found.empty()) open.push_back(node);
         }
         if (row.is_goal) goals.push_back(node);
+    }
+
+    SEMPER_COLD bool leaves_bound(u32 row, digraph::edge_range out) {
+        std::span<const shared_moves::move> found;
+        for (u32 e = out.first; e < out.last && found.empty(); ++e)
+            if (graph.with.actions.is_cut(graph.class_of(e))) moves.find(row, graph.class_of(e), found);
+        return !found.empty();
     }
 
     SEMPER_INLINE void follow(u32 node, u32 row, digraph::edge_range out) {

@@ -27,12 +27,14 @@ struct shared_arena {
 class shared_runs {
 public:
     /// With `is_each`, the aim is a run from each initial state, and otherwise one from any.
-    SEMPER_COLD shared_runs(const shared_arena& in, u32 formula, bool is_each, bool grows_graph = true)
+    SEMPER_COLD shared_runs(const shared_arena& in, u32 formula, bool is_each, bool grows_graph = true,
+                            cut_paths cuts = cut_paths::are_no_runs)
         : sure(in.graph.all.payer()), possible(in.graph.all.payer()),
           product(in.graph, in.follower, in.logic.meanings, in.follower.state_of(formula),
                   {.grows_graph = grows_graph,
                    .keeps_all_edges = is_each || in.fair.any_unconditional,
-                   .goals_suffice = !in.fair.any_unconditional}),
+                   .goals_suffice = !in.fair.any_unconditional,
+                   .cuts = cuts}),
           all_(in.graph.all), fair_(in.fair), is_each_(is_each), is_finite_(in.logic.formulas.is_cosafety(formula)) {}
 
     /// If the product keeps all its edges: the nodes known to have such a run, and those not known to have none.

@@ -32,8 +32,8 @@ SEMPER_COLD inline bool has_seen(const shared_arena& in, const node& left, bool 
     return found;
 }
 
-SEMPER_COLD inline bool may_have_run(const shared_arena& in, u32 formula) {
-    return shared_runs(in, formula, false, false).run(false) != truth::no;
+SEMPER_COLD inline bool may_have_run(const shared_arena& in, u32 formula, cut_paths cuts = cut_paths::are_no_runs) {
+    return shared_runs(in, formula, false, false, cuts).run(false) != truth::no;
 }
 
 /// As `may_fire` for one process. A trigger that would need labelling counts as one that fires.

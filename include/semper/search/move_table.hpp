@@ -22,6 +22,12 @@ struct meaning {
     bool is_action;
 };
 
+/// What becomes of a path at a transition that a bound cuts off.
+enum class cut_paths : u8 {
+    are_no_runs,
+    may_go_on,  ///< If the automaton can take that transition, its node is left open, as if a limit had ended it.
+};
+
 class move_table {
 public:
     struct move {
@@ -29,11 +35,12 @@ public:
         u32 kind;  ///< Numbers the pair of what it leaves pending and its action's class.
     };
 
-    SEMPER_COLD move_table(const state_graph& graph, follower& machine, const buffer<meaning>& meanings)
-        : graph_(graph), automaton_(machine), meanings_(meanings), states_(graph.payer()), columns_(graph.payer()),
-          trie_(graph.payer()), settled_(graph.payer()), cells_(graph.payer()), ends_(graph.payer(), 1, 0),
-          moves_(graph.payer()), kinds_(graph.payer()), recent_(graph.payer(), 256, {none, 0, 0, 0}),
-          letter_(graph.payer(), meanings.size(), truth::unknown), raw_(graph.payer()) {}
+    SEMPER_COLD move_table(const state_graph& graph, follower& machine, const buffer<meaning>& meanings, cut_paths cuts)
+        : graph_(graph), automaton_(machine), meanings_(meanings), cuts_(cuts), states_(graph.payer()),
+          columns_(graph.payer()), trie_(graph.payer()), settled_(graph.payer()), cells_(graph.payer()),
+          ends_(graph.payer(), 1, 0), moves_(graph.payer()), kinds_(graph.payer()),
+          recent_(graph.payer(), 256, {none, 0, 0, 0}), letter_(graph.payer(), meanings.size(), truth::unknown),
+          raw_(graph.payer()) {}
 
     [[nodiscard]] u32 kind_count() const { return kinds_.size(); }
     [[nodiscard]] std::span<const u32> pending(u32 kind) const { return automaton_.pending(kinds_[kind][0]); }
@@ -138,7 +145,8 @@ private:
         const u32 cell = cells_.intern(std::array{row, action_class});
         if (cell + 1 == ends_.size()) {
             raw_.clear();
-            if (!graph_.with.actions.is_cut(action_class)) automaton_.moves(q, letter(q, state, action_class), raw_);
+            if (cuts_ == cut_paths::may_go_on || !graph_.with.actions.is_cut(action_class))
+                automaton_.moves(q, letter(q, state, action_class), raw_);
             for (const follower::move& each : raw_)
                 moves_.push_back({each.target, kinds_.intern(std::array{each.pending, action_class})});
             ends_.push_back(moves_.count());
@@ -149,6 +157,7 @@ private:
     const state_graph& graph_;
     follower& automaton_;
     const buffer<meaning>& meanings_;
+    cut_paths cuts_;
     buffer<summary> states_;
     buffer<u32> columns_, trie_;
     buffer<u8> settled_;  // by row

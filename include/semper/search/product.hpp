@@ -24,13 +24,15 @@ public:
         /// Every finite path can be continued fairly, so a node from which all runs are accepted needs no more work.
         bool goals_suffice = true;
         bool stops_at_goal = false;
+        cut_paths cuts = cut_paths::are_no_runs;
     };
 
     /// The roots are the first `roots` states of the graph, with the same numbers, and the automaton in `start`.
     SEMPER_COLD product(state_graph& over, follower& machine, const buffer<meaning>& meanings, u32 start, u32 roots,
                         plan how)
-        : digraph(over.payer()), graph(over), moves(over, machine, meanings), kinds(over.payer()), goals(over.payer()),
-          index_(over.payer()), nodes_(over.payer()), stack_(over.payer()), plan_(how), roots_(roots), level_{roots} {
+        : digraph(over.payer()), graph(over), moves(over, machine, meanings, how.cuts), kinds(over.payer()),
+          goals(over.payer()), index_(over.payer()), nodes_(over.payer()), stack_(over.payer()), plan_(how),
+          roots_(roots), level_{roots} {
         for (u32 state = 0; state < roots; ++state) reach(start, state, none, none);
     }
 
@@ -82,16 +84,6 @@ public:
                     if (const u32 target = targets[edge - 1]; moves.may_accept(nodes_[target].q) == accepting)
                         stack_.push_back(target);
         }
-    }
-
-    /// Whether some node has a transition that is cut off, and an automaton that may move.
-    [[nodiscard]] SEMPER_COLD bool meets_bound() {
-        for (const pair& at : nodes_)
-            for (u32 edge = graph.out[at.state].first; edge < graph.out[at.state].last; ++edge)
-                if (graph.with.actions.is_cut(graph.class_of(edge)) &&
-                    !moves.is_stuck(moves.row(at.q, at.state), at.q, at.state))
-                    return true;
-        return false;
     }
 
     /// A shortest path to `node`, in the state graph.
@@ -146,12 +138,21 @@ private:
         if (is_goal) goals.push_back(node);
         if (!is_goal || !plan_.goals_suffice) {
             if (!graph.is_expanded(state) && (is_goal || !moves.is_stuck(row, q, state))) return;
+            if (plan_.cuts == cut_paths::may_go_on && leaves_bound(row, q, state)) return;
             if (std::max(size(), first) >= none / 2) throw limit_reached{limit::numbers};
             follow(node, row, graph.out[state]);
         }
         out[node] = {first, targets.count()};
         ++expanded_;
         graph.payer().spend();
+    }
+
+    SEMPER_COLD bool leaves_bound(u32 row, u32 q, u32 state) {
+        for (u32 edge = graph.out[state].first; edge < graph.out[state].last; ++edge)
+            if (const u32 taken = graph.class_of(edge);
+                graph.with.actions.is_cut(taken) && !moves.moves(row, taken, q, state).empty())
+                return true;
+        return false;
     }
 
     SEMPER_INLINE void follow(u32 node, u32 row, edge_range edges) {
