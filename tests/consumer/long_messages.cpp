@@ -21,7 +21,7 @@ bool differ() { return semper::refines(sending("b"), sending("c")).verdict == se
 
 }  // namespace
 
-[[gnu::visibility("default")]] bool differ_in_library();
+[[gnu::visibility("default")]] bool differ_in_library();  // NOLINT(misc-use-internal-linkage): it is exported
 
 #ifdef hidden_EXPORTS
 bool differ_in_library() { return differ(); }
