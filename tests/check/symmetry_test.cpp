@@ -175,6 +175,22 @@ TEST_CASE("a trigger that fires only in some arrangements of an orbit draws no w
               .warnings.size() == 2);
 }
 
+TEST_CASE("a trigger that is true only where it is not tested draws its warning") {
+    const auto plain = hall(3, 1);
+    for (const char* property :
+         {"G (inside == 0 -> (guest[0].critical -> false))", "G (inside > 0 || (guest[0].critical -> false))",
+          "G F (inside == 1 || (inside == 0 && (guest[0].critical -> false)))",
+          "G (F inside == 0 && (inside == 0 -> (guest[0].critical -> false)))",
+          "AG EF (inside == 0 && (guest[0].critical -> false))"}) {
+        CAPTURE(property);
+        const auto expected = semper::check(plain, property);
+        const auto found = semper::check(semper::symmetric(plain), property);
+        REQUIRE(expected.warnings.size() == 1);
+        REQUIRE(found.warnings.size() == 1);
+        CHECK(found.warnings[0].message == expected.warnings[0].message);
+    }
+}
+
 /// A token goes round, and its holder is kept in many forms.
 struct token {
     struct grant {

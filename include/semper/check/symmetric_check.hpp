@@ -16,6 +16,29 @@
 
 namespace semper::detail {
 
+/// The condition under which a search that tests the conditions in `f` finds the left side of `implication` true, or
+/// null if that is no part of `f`. An operand is tested only where those before it leave the answer open. If `f`
+/// `is_asserted` wherever it is tested, a conjunction's do so always, and to name them would single out their copies.
+SEMPER_COLD inline node_ptr firing_of(const node& implication, const node& f, bool is_asserted) {
+    if (&f == &implication) return f.operands[0];
+    const bool has_guards = is_condition(f) && (f.what == op::disjunction || f.what == op::implication ||
+                                                (f.what == op::conjunction && !is_asserted));
+    std::vector<node_ptr> ways;
+    for (std::size_t i = 0; i < f.operands.size(); ++i) {
+        const bool passes_on = f.what == op::always || f.what == op::all_paths || f.what == op::conjunction ||
+                               (f.what == op::implication && i == 1);
+        node_ptr inner = firing_of(implication, *f.operands[i], is_asserted && passes_on);
+        if (!inner) continue;
+        std::vector<node_ptr> all;
+        for (const node_ptr& earlier : std::span(f.operands).first(has_guards ? i : 0))
+            if (!earlier->has_initially)
+                push(all, f.what == op::disjunction ? make_node(op::negation, earlier) : earlier);
+        push(all, std::move(inner));
+        push(ways, make_chain(op::conjunction, std::move(all)));
+    }
+    return ways.empty() ? nullptr : make_chain(op::disjunction, std::move(ways));
+}
+
 template <class Model>
 class symmetric_check {
     using state = typename Model::state;
@@ -174,17 +197,19 @@ private:
             const auto is_its = [&](const warning& given) { return given.message == alone.warnings[0].message; };
             if (std::erase_if(found.warnings, is_its) > 0 || may_lack_some) doubtful.push_back(each);
         }
+        const node_ptr tested = group_conditions(found.for_report.property);
         for (const trigger& each : doubtful)
-            if (found.warnings.size() < max_trigger_warnings && never_fires(each)) warn_of_trigger(found, each);
+            if (found.warnings.size() < max_trigger_warnings && never_fires(each, *tested))
+                warn_of_trigger(found, each);
     }
 
-    /// Whether it is proved that the left side of the implication is never true.
-    bool never_fires(trigger tested) {
-        const node_ptr idle = make_node(op::negation, tested.implication->operands[0]);
+    /// Whether it is proved that the left side of the implication is never true where `property` tests it.
+    bool never_fires(trigger tested, const node& property) {
+        const node_ptr idle = make_node(op::negation, firing_of(*tested.implication, property, true));
         result<Model> probe;
         try {
             answer(probe, make_node(tested.is_later ? op::always : op::initially, idle), {}, true);
-        } catch (const model_error&) {    // NOLINT(bugprone-empty-catch): it needs a guard that the property gives it
+        } catch (const model_error&) {    // NOLINT(bugprone-empty-catch): it needs a guard that an operator gives it
         } catch (const limit_reached&) {  // NOLINT(bugprone-empty-catch): the verdict stands
         }
         return probe.verdict == verdict::holds;
