@@ -300,6 +300,20 @@ TEST_CASE("labels, variables and messages may be of any type that has an identit
     CHECK(semper::check(system, always(implies(reader.does("answer"), writer.in(1)))));
 }
 
+TEST_CASE("a change to a graph leaves its earlier copies and models as they were, and its name in place") {
+    graph p{"p", at::a};
+    const auto edge = p.edge(at::a, at::b);
+    const std::string* const name = &p.name();
+    const graph copy = p;
+    const auto before = copies_of(p);
+    edge.when(&common::flag);
+    p.final(at::a);
+    CHECK(&p.name() == name);
+    CHECK(semper::explore(copies_of(p)).states == 1);
+    CHECK(semper::explore(before).states == 4);
+    CHECK(semper::explore(copies_of(copy)).states == 4);
+}
+
 TEST_CASE("each mistake in a model is named") {
     const auto lock = element(&common::locks, 0);
     const auto effect = [](own& o) { o.x = 1; };

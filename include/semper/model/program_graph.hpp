@@ -46,7 +46,8 @@ public:
 
     /// It may start at any of several locations.
     SEMPER_COLD program_graph(std::string name, std::initializer_list<Location> initial, variables values = {})
-        : table_(new detail::graph_table{std::move(name), &detail::schema_of<Location>()}), values_(std::move(values)) {
+        : name_(std::move(name)), table_(new detail::graph_table{name_, &detail::schema_of<Location>()}),
+          values_(std::move(values)) {
         for (const Location each : initial) mention(each).is_initial = true;
     }
 
@@ -97,7 +98,7 @@ public:
 
     // Atoms. They go by the graph's name, so they hold for any model that it is part of.
 
-    [[nodiscard]] const std::string& name() const { return table().name; }
+    [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] reference process() const { return reference(name()); }
     /// One of several copies.
     [[nodiscard]] reference operator[](std::integral auto copy) const {
@@ -137,6 +138,7 @@ private:
                 table_.edit().add_edge(static_cast<std::int64_t>(from), label, static_cast<std::int64_t>(to), written)};
     }
 
+    std::string name_;  // as in the table, which an edit may replace while the user holds `name()`
     detail::shared_graph_table table_;
     detail::initial_values<variables> values_;
 };
