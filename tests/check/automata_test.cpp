@@ -127,6 +127,20 @@ private:
     int ticks_ = 0;
 };
 
+struct nesting {
+    using state = int;
+    enum class action { outer, inner };
+
+    static int initial() { return 0; }
+    static void successors(int /*s*/, auto&& step) {
+        step(action::outer, [&](int& t) {
+            t = 1;
+            step(action::inner, 0);
+            t *= 2;
+        });
+    }
+};
+
 }  // namespace
 
 TEST_CASE("an NFA's counterexample is a shortest one, and its product says the same") {
@@ -445,4 +459,15 @@ TEST_CASE("a product refuses an object whose hidden state it would keep from the
     semper::nfa added;
     added.initial(0).edge(0, "add", 1).accepting(1);
     CHECK_THROWS_WITH((void)semper::product(model, added), doctest::Contains("cannot be audited"));
+}
+
+TEST_CASE("a step inside an effect is refused, whatever runs the effect") {
+    const doctest::Contains cause("it called step inside an effect");
+    semper::nfa outer;
+    outer.initial(0).edge(0, "outer", 1).accepting(1);
+    CHECK_THROWS_WITH_AS((void)semper::explore(nesting{}), cause, semper::model_error);
+    CHECK_THROWS_WITH_AS((void)semper::explore(semper::product(nesting{}, outer)), cause, semper::model_error);
+    CHECK_THROWS_WITH_AS((void)semper::explore(semper::constrain(nesting{}, [](int s) { return s < 9; })), cause,
+                         semper::model_error);
+    CHECK_THROWS_WITH((void)semper::post(nesting{}, 0), cause);
 }

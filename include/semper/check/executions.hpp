@@ -8,7 +8,7 @@
 #include <semper/check/within_budget.hpp>
 #include <semper/core/description.hpp>
 #include <semper/core/print.hpp>
-#include <semper/model/moves_from.hpp>
+#include <semper/model/transition_list.hpp>
 #include <semper/model/value_table.hpp>
 
 #include <algorithm>
@@ -67,12 +67,12 @@ private:
             node& at = nodes.emplace_back(std::move(waiting.back()));
             waiting.pop_back();
             if (at.depth == depth) continue;
-            const detail::moves_from<Model> moves(system, at.state);
-            at.is_leaf = moves.begin() == moves.end();
-            for (auto each = moves.end(); each != moves.begin();) {
-                --each;
-                waiting.push_back({each->next, each->action, nodes.size() - 1, at.depth + 1, each->choice});
-            }
+            const detail::transition_list<Model> steps(system, at.state);
+            const std::size_t before = waiting.size();
+            for (std::size_t i = steps.size(); i-- > 0;)
+                if (!steps[i].is_cut)
+                    waiting.push_back({steps[i].target, steps[i].action, nodes.size() - 1, at.depth + 1, i});
+            at.is_leaf = waiting.size() == before;
         }
     }
 

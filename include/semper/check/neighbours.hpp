@@ -40,7 +40,7 @@ template <class Model, class Test>
 std::vector<typename Model::state> post_if(const Model& system, const typename Model::state& s, const Test& counts) {
     value_table<typename Model::state> found;
     for (const auto& each : moves_from<Model>(system, s))
-        if (counts(each.action)) found.add(each.next);
+        if (counts(each.action)) found.add(each.target);
     return found.values();
 }
 
@@ -51,7 +51,7 @@ std::vector<typename Model::state> pre_if(const Model& system, const typename Mo
     else all = semper::reachable_states(system);
     for (const auto& source : all)
         for (const auto& each : moves_from<Model>(system, source))
-            if (counts(each.action) && detail::same(each.next, s)) {
+            if (counts(each.action) && detail::same(each.target, s)) {
                 found.push_back(source);
                 break;
             }

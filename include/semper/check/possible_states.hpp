@@ -50,7 +50,7 @@ public:
         value_table<state> next;
         for (const moves_from<Model>& from : moves)
             for (const auto& each : from)
-                if (!is_silent(each.action) && counts(each)) next.add(each.next);
+                if (!is_silent(each.action) && counts(each)) next.add(each.target);
         return enter(next);
     }
 
@@ -65,7 +65,7 @@ private:
             payer_.spend();
             if (i == payer_.limits().max_states) throw limit_reached{limit::states};
             for (const auto& each : moves.emplace_back(system_, states[i]))
-                if (is_silent(each.action)) states.add(each.next);
+                if (is_silent(each.action)) states.add(each.target);
         }
         return true;
     }

@@ -136,7 +136,7 @@ template <class State, class Input, class Output>
         for (const auto& move : detail::moves_from<mealy<State, Input, Output>>(machine, states[i])) {
             const std::string input = detail::symbol_of(move.action.input);
             if (input.empty()) detail::refuse_argument({"an input whose text is empty cannot be written as DOT"});
-            detail::append(out, {"  s", i, " -> s", states.find(move.next), " [label=\""});
+            detail::append(out, {"  s", i, " -> s", states.find(move.target), " [label=\""});
             detail::append_symbol(out, input, true);
             out += " / ";
             detail::append_symbol(out, detail::symbol_of(move.action.output), false);

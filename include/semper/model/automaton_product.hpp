@@ -10,8 +10,8 @@
 #include <semper/logic/table_runner.hpp>
 #include <semper/model/optional_schema.hpp>
 #include <semper/model/relay.hpp>
+#include <semper/model/transition_list.hpp>
 
-#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -144,12 +144,13 @@ public:
 
     void successors(const state& s, auto&& step) const {
         if (is_final(s)) return;
-        const std::vector<transition> offered = transitions(s.system);
+        const detail::transition_list<Model> offered(system_, s.system);
         detail::letter_view letter{std::addressof(s.system), {}, true};
-        bool may_end = true;
-        for (const transition& each : offered) {
-            letter.offered.push_back(std::addressof(*each.taken));
-            may_end = may_end && is_optional(each.taken);
+        bool may_end = true, are_all_cut = true;
+        for (const auto& each : offered) {
+            letter.offered.push_back(std::addressof(each.action));
+            may_end = may_end && detail::is_optional_in(system_, each.action);
+            are_all_cut = are_all_cut && each.is_cut;
         }
         letter.is_deadlock = may_end;
         if constexpr (detail::has_final_states<Model>) letter.is_deadlock = may_end && !system_.is_final(s.system);
@@ -157,37 +158,22 @@ public:
         const bool has_declined = s.awaited < 0;
         const auto follow = [&](const action& taken, const typename Model::state& next) {
             letter.taken = taken ? std::addressof(*taken) : nullptr;
-            const bool declines = !taken && !offered.empty();
+            const bool declines = !taken && offered.size() > 0;
             for (const detail::table_runner::place& at :
                  runner_.after(s.automaton, has_declined ? ~s.awaited : s.awaited, letter))
                 step(taken, state{next, at.state, declines ? ~at.awaited : at.awaited, at.accepting});
         };
         if (has_declined) return follow(action(), s.system);
-        for (const transition& each : offered)
-            if (each.next) follow(each.taken, *each.next);
-            else detail::cut(step, each.taken);
+        for (const auto& each : offered)
+            if (each.is_cut) detail::cut(step, action(std::in_place, each.action));
+            else follow(action(std::in_place, each.action), each.target);
         if (may_end) follow(action(), s.system);
-        else if (cuts_transitions && runner_.is_finite() && !s.accepting &&
-                 std::ranges::none_of(offered, [](const transition& each) { return each.next.has_value(); }))
+        else if (cuts_transitions && runner_.is_finite() && !s.accepting && are_all_cut)
             if (const int last = runner_.accepting_state(s.automaton, letter); last >= 0)
                 step(action(), state{s.system, last, 0, true});
     }
 
 private:
-    struct transition {
-        action taken;
-        std::optional<typename Model::state> next;  // empty if it is cut off
-    };
-
-    std::vector<transition> transitions(const typename Model::state& s) const {
-        std::vector<transition> all;
-        detail::relay_successors(system_, s, [&](const typename Model::action& taken, auto&& effect) {
-            all.push_back({action(std::in_place, taken), {}});
-            if constexpr (!detail::is_cut_off<decltype(effect)>) effect(all.back().next.emplace(s));
-        });
-        return all;
-    }
-
     Model system_;
     detail::model_schemas schemas_;  // the automaton's atoms may refer to them
     detail::table_runner runner_;

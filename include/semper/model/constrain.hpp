@@ -55,7 +55,9 @@ public:
 
     void successors(const state& s, auto&& step) const {
         state next = s;
+        bool is_stepping = false;
         detail::relay_successors(this->inner(), s, [&]<class Effect>(const auto& taken, const Effect& effect) {
+            const sole_step guard(is_stepping);
             if constexpr (!is_cut_off<Effect>) {
                 detail::overwrite(next, s);
                 try {

@@ -1,46 +1,31 @@
-// A model's initial states, and the transitions from one state, as the user's own values.
+// The transitions from one state, less those that a bound cuts off.
 #pragma once
 
-#include <semper/core/base.hpp>
-#include <semper/core/model.hpp>
-#include <semper/model/relay.hpp>
-
-#include <vector>
+#include <semper/model/transition_list.hpp>
 
 namespace semper::detail {
 
-/// In the model's order.
 template <class Model>
-class moves_from {
-    using state_type = typename Model::state;
-    using action_type = typename Model::action;
+struct moves_from {
+    using move = typename transition_list<Model>::transition;
 
-public:
-    struct move {
-        action_type action;
-        state_type next;
-        u32 choice;  ///< Its number in a replay code.
+    struct iterator {
+        const move *at, *last;
+
+        iterator(const move* from, const move* end) : at(from), last(end) {
+            while (at != last && at->is_cut) ++at;
+        }
+        const move& operator*() const { return *at; }
+        void operator++() { *this = {at + 1, last}; }
+        bool operator==(const iterator&) const = default;
     };
 
-    moves_from(const Model& system, const state_type& s) {
-        const auto add = [&]<class Effect>(const action_type& action, [[maybe_unused]] const Effect& effect) {
-            if constexpr (is_cut_off<Effect>) {
-                cuts.push_back(action);
-            } else {
-                all_.push_back({action, s, static_cast<u32>(all_.size() + cuts.size())});
-                effect(all_.back().next);
-            }
-        };
-        detail::relay_successors(system, s, add);
-    }
+    moves_from(const Model& system, const typename Model::state& s) : with_cuts(system, s) {}
 
-    [[nodiscard]] auto begin() const { return all_.begin(); }
-    [[nodiscard]] auto end() const { return all_.end(); }
+    [[nodiscard]] iterator begin() const { return {with_cuts.begin(), with_cuts.end()}; }
+    [[nodiscard]] iterator end() const { return {with_cuts.end(), with_cuts.end()}; }
 
-    std::vector<action_type> cuts;
-
-private:
-    std::vector<move> all_;
+    transition_list<Model> with_cuts;
 };
 
 }  // namespace semper::detail

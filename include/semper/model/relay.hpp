@@ -46,6 +46,21 @@ SEMPER_INLINE void relay_successors(const Model& system, const typename Model::s
     system.successors(s, step);
 }
 
+/// A sink that runs effects itself holds one while it takes a transition. It refuses a `step` inside the effect.
+class sole_step {
+public:
+    SEMPER_INLINE explicit sole_step(bool& is_stepping) : is_stepping_(is_stepping) {
+        if (is_stepping) refuse_nested_step();
+        is_stepping = true;
+    }
+    sole_step(const sole_step&) = delete;
+    sole_step& operator=(const sole_step&) = delete;
+    SEMPER_INLINE ~sole_step() { is_stepping_ = false; }
+
+private:
+    bool& is_stepping_;
+};
+
 /// A value in a struct of its own, as `std::vector<bool>` would give it no address.
 template <class T>
 struct boxed_value {

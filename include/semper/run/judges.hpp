@@ -12,7 +12,6 @@
 #include <semper/run/implementation.hpp>
 #include <semper/run/random.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -43,10 +42,13 @@ public:
         bool by_any = false;
         for (const moves_from<Model>& from : now_.moves) {
             bool takes = false, moves_on = false;
-            for (const auto& each : from)
+            for (const auto& each : from.with_cuts) {
+                if (each.is_cut && is_it(each.action)) return false;
+                if (each.is_cut) continue;
                 if (now_.is_silent(each.action)) moves_on = moves_on || !detail::is_optional_in(system_, each.action);
                 else takes = takes || is_it(each.action);
-            if ((!takes && !moves_on) || std::any_of(from.cuts.begin(), from.cuts.end(), is_it)) return false;
+            }
+            if (!takes && !moves_on) return false;
             by_any = by_any || takes;
         }
         return by_any;
@@ -84,7 +86,9 @@ public:
 
 private:
     static bool takes(const auto& move, const input& x) { return detail::same(sides::input_of(move.action), x); }
-    [[nodiscard]] output output_of(const auto& move) const { return sides::output_of(system_, move.action, move.next); }
+    [[nodiscard]] output output_of(const auto& move) const {
+        return sides::output_of(system_, move.action, move.target);
+    }
 
     void for_each_visible(const auto& visit) const {
         for (const moves_from<Model>& from : now_.moves)

@@ -64,8 +64,8 @@ public:
                 if (move == nullptr) table.edges.push_back({});
                 else
                     table.edges.push_back(
-                        {number(move->next), outputs_(sides::output_of(machine, move->action, move->next))});
-                if (move != nullptr && number.size() > states.size()) states.push_back(move->next);
+                        {number(move->target), outputs_(sides::output_of(machine, move->action, move->target))});
+                if (move != nullptr && number.size() > states.size()) states.push_back(move->target);
             }
         }
         return table;

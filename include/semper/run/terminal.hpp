@@ -3,7 +3,7 @@
 
 #include <semper/core/print.hpp>
 #include <semper/core/scanning.hpp>
-#include <semper/model/moves_from.hpp>
+#include <semper/model/relay.hpp>
 #include <semper/run/simulate.hpp>
 
 #include <charconv>

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <semper/core/print.hpp>
+#include <semper/model/transition_list.hpp>
 #include <semper/search/orbit_finder.hpp>
 #include <semper/search/route.hpp>
 #include <semper/search/row_matcher.hpp>
 #include <semper/search/step_views.hpp>
 #include <semper/search/symmetry_setup.hpp>
-#include <semper/search/transition_list.hpp>
 
 #include <optional>
 #include <string>

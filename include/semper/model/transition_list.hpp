@@ -1,4 +1,4 @@
-// The transitions from one state, in the user's own objects.
+// The transitions from one state, in the model's order and in the user's own objects.
 #pragma once
 
 #include <semper/core/base.hpp>
@@ -6,7 +6,7 @@
 #include <semper/core/overwrite.hpp>
 #include <semper/model/relay.hpp>
 
-#include <utility>
+#include <cstddef>
 #include <vector>
 
 namespace semper::detail {
@@ -21,8 +21,13 @@ public:
         bool is_cut;
     };
 
+    transition_list() = default;
+    transition_list(const Model& system, const typename Model::state& source) { fill(system, source); }
+
     [[nodiscard]] std::size_t size() const { return count_; }
     [[nodiscard]] const transition& operator[](std::size_t i) const { return all_[i]; }
+    [[nodiscard]] const transition* begin() const { return all_.data(); }
+    [[nodiscard]] const transition* end() const { return all_.data() + count_; }
 
     void clear() { count_ = 0; }
 
@@ -30,7 +35,7 @@ public:
     template <class Effect>
     SEMPER_INLINE void add(const typename Model::state& source, const typename Model::action& taken,
                            [[maybe_unused]] const Effect& effect) {
-        if (is_editing_) refuse_nested_step();
+        const sole_step guard(is_stepping_);
         if (count_ == all_.size()) {
             all_.push_back({taken, source, false});
         } else {
@@ -38,10 +43,7 @@ public:
             detail::overwrite(all_[count_].target, source);
         }
         all_[count_].is_cut = is_cut_off<Effect>;
-        if constexpr (!is_cut_off<Effect>) {
-            const editing guard(is_editing_);
-            effect(all_[count_].target);
-        }
+        if constexpr (!is_cut_off<Effect>) effect(all_[count_].target);
         ++count_;
     }
 
@@ -53,17 +55,9 @@ public:
     }
 
 private:
-    struct editing {
-        explicit editing(bool& flag) : is_on(flag) { is_on = true; }
-        editing(const editing&) = delete;
-        editing& operator=(const editing&) = delete;
-        ~editing() { is_on = false; }
-        bool& is_on;
-    };
-
     std::vector<transition> all_;
     std::size_t count_ = 0;
-    bool is_editing_ = false;
+    bool is_stepping_ = false;
 };
 
 }  // namespace semper::detail
