@@ -39,7 +39,7 @@ template <class Model>
 execute_result<Model> execute_with(const Model& system, const execute_options& limits, executor_rim rim) {
     using state = typename Model::state;
     const std::vector<state> starts = system.initial();
-    if (starts.empty()) refuse_model({"the model is broken: it has no initial state"});
+    if (starts.empty()) throw broken_model("it has no initial state");
     rim.copy = [](const void* from) -> std::shared_ptr<void> {
         return std::make_shared<state>(*static_cast<const state*>(from));
     };

@@ -469,5 +469,8 @@ TEST_CASE("a step inside an effect is refused, whatever runs the effect") {
     CHECK_THROWS_WITH_AS((void)semper::explore(semper::product(nesting{}, outer)), cause, semper::model_error);
     CHECK_THROWS_WITH_AS((void)semper::explore(semper::constrain(nesting{}, [](int s) { return s < 9; })), cause,
                          semper::model_error);
-    CHECK_THROWS_WITH((void)semper::post(nesting{}, 0), cause);
+    CHECK_THROWS_WITH_AS((void)semper::post(nesting{}, 0),
+                         "semper: the model is broken: it called step inside an effect; call it once for each "
+                         "transition",
+                         semper::model_error);
 }

@@ -164,7 +164,7 @@ template <model Model, class Word = std::initializer_list<typename Model::action
     detail::within_budget(system, limits, [&](detail::job& task) {
         detail::possible_states<Model> now(system, task.payer());
         is_possible = now.start([](const auto&) { return true; });
-        if (!is_possible) throw model_error("semper: the model is broken: it has no initial state");
+        if (!is_possible) throw detail::broken_model("it has no initial state");
         for (const auto& letter : word) {
             const typename Model::action wanted = letter;  // NOLINT(performance-unnecessary-copy-initialization)
             is_possible =

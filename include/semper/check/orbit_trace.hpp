@@ -76,7 +76,7 @@ public:
         try {
             test_end();
         } catch (const broken_model& error) {  // a successor cannot be renumbered
-            return fault{error.what(), 0, std::move(way)};
+            return fault{error.cause(), 0, std::move(way)};
         }
         return std::nullopt;
     }

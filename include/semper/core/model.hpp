@@ -1,12 +1,15 @@
 // The one concept that every algorithm takes, and its optional refinements.
 #pragma once
 
+#include <semper/core/base.hpp>
+#include <semper/core/errors.hpp>
+#include <semper/core/text.hpp>
+
 #include <concepts>
 #include <iterator>
 #include <stdexcept>
+#include <string_view>
 #include <type_traits>
-
-#include <semper/core/base.hpp>
 
 namespace semper {
 namespace detail {
@@ -67,8 +70,15 @@ void cut([[maybe_unused]] Step& step, [[maybe_unused]] const Action& action) {
 }
 
 /// A flaw that we find in a model, as opposed to an exception of its own.
-struct broken_model : std::runtime_error {
-    using std::runtime_error::runtime_error;
+class broken_model : public model_error {
+public:
+    SEMPER_COLD explicit broken_model(std::string_view cause) : model_error(concat({lead, cause})) {}
+
+    /// For a caller that has a trace to add.
+    [[nodiscard]] const char* cause() const { return what() + lead.size(); }
+
+private:
+    static constexpr std::string_view lead = "semper: the model is broken: ";
 };
 
 [[noreturn]] SEMPER_COLD inline void refuse_nested_step() {

@@ -48,7 +48,7 @@ public:
         try {
             with.start();
         } catch (const fault& caught) {
-            throw model_error(concat({"semper: the model is broken: ", caught.cause}));
+            throw broken_model(caught.cause);
         }
         all.agree_on(digest_of(with.on.images), "the initial states");
         return with.on.images;

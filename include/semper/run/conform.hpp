@@ -56,7 +56,8 @@ public:
         } catch (const std::bad_alloc&) {
             throw;
         } catch (const std::exception& error) {
-            throw model_error(concat({"semper: the specification is broken: ", error.what(),
+            const auto* const flaw = dynamic_cast<const broken_model*>(&error);
+            throw model_error(concat({"semper: the specification is broken: ", flaw ? flaw->cause() : error.what(),
                                       "\nThis happened after the inputs ", detail::text_of(so_far.inputs)}));
         }
         return std::nullopt;

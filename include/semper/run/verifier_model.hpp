@@ -38,7 +38,7 @@ public:
         for (const std::string& each : command)
             if (each.find('\0') != std::string::npos) detail::refuse_argument({"a program's argument has a null byte"});
         shared_ = std::make_shared<session>(command, limits);
-        ask_for_user({{"op", "hello"}, {"version", detail::protocol_version}}, [&](const message& answer) {
+        ask_in_turn({{"op", "hello"}, {"version", detail::protocol_version}}, [&](const message& answer) {
             message::require(answer.number("version") == detail::protocol_version, "version", "1");
             shared_->can_verify = answer.flag("verify");
             shared_->about->within = answer.text_if_any("bound");
@@ -81,7 +81,7 @@ public:
     /// The names of the model's transitions.
     [[nodiscard]] transition_list transitions() const {
         transition_list list;
-        ask_for_user({{"op", "transitions"}},
+        ask_in_turn({{"op", "transitions"}},
                      [&](const message& answer) { list = {answer.texts("transitions"), !answer.flag("partial")}; });
         return list;
     }
@@ -117,15 +117,10 @@ private:
         bool is_last_final = false, can_verify = false;
     };
 
-    /// For a request that no algorithm makes, and so none would report.
     template <class Read>
-    void ask_for_user(nlohmann::json request, const Read& read) const {
+    void ask_in_turn(nlohmann::json request, const Read& read) const {
         const std::lock_guard turn(shared_->in_use);
-        try {
-            shared_->link.ask_one(std::move(request), read);
-        } catch (const detail::broken_model& error) {
-            throw model_error(detail::concat({"semper: ", error.what()}));
-        }
+        shared_->link.ask_one(std::move(request), read);
     }
 
     /// Those that are not cut off have a place for their next state.
@@ -195,7 +190,7 @@ inline verification verifier::verify(std::string_view property) const {
     if (detail::as_utf8(property) != property) detail::refuse_argument({"a verifier's property must be UTF-8"});
     verification found;
     std::optional<trail> way;
-    ask_for_user({{"op", "verify"}, {"property", property}}, [&](const message& answer) {
+    ask_in_turn({{"op", "verify"}, {"property", property}}, [&](const message& answer) {
         for (const verdict each : {verdict::holds, verdict::violated})
             if (answer.text("verdict") == detail::name_of(each)) found.verdict = each;
         message::require(answer.text("verdict") == detail::name_of(found.verdict), "verdict",

@@ -201,7 +201,7 @@ private:
         try {
             basic_.compare(one_, true);
         } catch (const broken_model& error) {
-            throw broken_model(concat({error.what(), ". The first is the object after one more call, ",
+            throw broken_model(concat({error.cause(), ". The first is the object after one more call, ",
                                        to_text(value_ref{&space_.action_schema(), call})}));
         }
         one_.found.clear();

@@ -78,7 +78,7 @@ SEMPER_ENTRY(COLD) std::string current_cause(const budget& payer) {
     } catch (const std::bad_alloc&) {
         throw memory_refused();
     } catch (const broken_model& error) {
-        return error.what();
+        return error.cause();
     } catch (const failed_assertion& error) {
         return error.what();
     } catch (...) {
