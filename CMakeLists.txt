@@ -1,5 +1,5 @@
 # The library is one interface target, semper::semper. A project that includes this one gets nothing else.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(semper VERSION 0.1.0 DESCRIPTION "A model checker for plain C++ types" LANGUAGES CXX)
 
 set(semper_boost_version 1.81)

@@ -1,5 +1,5 @@
 # Writes build/tidy/units, the list of sources through which clang-tidy sees every program. Run it from the root.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 include(cmake/bundles.cmake)
 
 file(GLOB_RECURSE files benchmarks/*.cpp examples/*.cpp tests/*.cpp)

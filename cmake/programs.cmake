@@ -1,14 +1,17 @@
 # How the project's own tests, examples and benchmarks are compiled.
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 20 CACHE STRING "The standard of C++ for the tests, examples and benchmarks")
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wpedantic)
+# With Clang, Debian's doctest includes <ciso646>, of which the standard library warns.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-cpp>)
 # A failed assertion names its file from the project's root, so that its output is the same in every checkout.
 add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fuse-ld=mold semper_has_mold)
 if(semper_has_mold)
-    add_link_options(-fuse-ld=mold)
+    set(CMAKE_LINKER_TYPE MOLD)
 endif()
 
 set(SEMPER_ONLY "." CACHE STRING "A regular expression: only the programs and tests whose names match it are built")

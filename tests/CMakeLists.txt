@@ -40,6 +40,7 @@ semper_find_sources(misuses GLOB misuse/*.cpp)
 foreach(name IN LISTS misuses)
     add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}"
         "-Dcompiler=${CMAKE_CXX_COMPILER}"
+        "-Dstandard=${CMAKE_CXX_STANDARD}"
         "-Dflags=${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}"
         "-Ddefinitions=$<TARGET_PROPERTY:precompiled,COMPILE_DEFINITIONS>"
         "-Dincludes=${CMAKE_CURRENT_SOURCE_DIR};$<TARGET_PROPERTY:precompiled,INCLUDE_DIRECTORIES>"

@@ -2,7 +2,7 @@
 # A block that follows a line `<!-- from: PATH -->` must be consecutive lines of that file, at any indentation,
 # and every `cpp` or `text` block must follow such a line.
 # Each link must lead to a file, and to a heading if it names one. The README must link to each page.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 # Reads a file without trailing spaces, and with stand-ins for the characters that mean something in a CMake list.
 function(read_plain result path)

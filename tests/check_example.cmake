@@ -1,5 +1,5 @@
 # Passes if `program` exits with `expected_status` and prints what `expected_file` holds, if that file exists.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 # Hides what differs from run to run or from machine to machine.
 function(mask result text)

@@ -1,5 +1,5 @@
 # Passes if `compiler` refuses `source` with the message that the file's first line gives after "// error: ".
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 file(READ "${source}" text)
 if(NOT text MATCHES "^// error: ([^\r\n]*[^ \r\n])")
@@ -13,7 +13,7 @@ list(TRANSFORM includes PREPEND -I)
 if(EXISTS "${precompiled}")
     list(APPEND flags -include "${precompiled}")
 endif()
-execute_process(COMMAND "${compiler}" -std=c++20 -fsyntax-only ${flags} ${definitions} ${includes} "${source}"
+execute_process(COMMAND "${compiler}" -std=c++${standard} -fsyntax-only ${flags} ${definitions} ${includes} "${source}"
                 RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
 if(status EQUAL 0)
     message(FATAL_ERROR "${source} compiles, but must be refused with: ${expected}")

@@ -2,7 +2,7 @@
 
 usage: /usr/bin/python3 tests/check_reference.py [COMPILER_OPTION...]
 
-Run it from the project's root, with the options that find mpi.h. It needs Debian's python3-clang-19.
+Run it from the project's root, with the options that find mpi.h. It needs Debian's python3-clang-22.
 The names are the code spans in the first column of the page's tables, except for types after an arrow:
 
     `check(model, ...)`    a name in the namespace semper, a macro, or a target or option of CMake

@@ -127,6 +127,16 @@ private:
     int ticks_ = 0;
 };
 
+/// Whether some path of so many steps has none that `is_met`.
+bool can_avoid(const graph& g, int steps, const auto& is_met) {
+    std::set<int> waiting(g.initial.begin(), g.initial.end());
+    for (int step = 0; step < steps; ++step)
+        for (const int vertex : std::exchange(waiting, {}))
+            for (const graph::edge& each : g.at(vertex).edges)
+                if (!is_met(vertex, each.action)) waiting.insert(each.target);
+    return !waiting.empty();
+}
+
 struct nesting {
     using state = int;
     enum class action { outer, inner };
@@ -343,18 +353,14 @@ TEST_CASE("one path that leaves the bound before the goal earns the warning, tho
         const auto within = semper::constrain(graph_model{&g, 9}, "tick < 4");
         const auto examine = [&](const std::string& awaited, const auto& is_met) {
             CAPTURE(awaited);
-            std::set<int> waiting(g.initial.begin(), g.initial.end());
-            for (int step = 0; step < 4; ++step)
-                for (const int vertex : std::exchange(waiting, {}))
-                    for (const graph::edge& each : g.at(vertex).edges)
-                        if (!is_met(vertex, each.action)) waiting.insert(each.target);
+            const std::size_t warnings = can_avoid(g, 4, is_met) ? 1 : 0;
             for (const auto& found :
                  {semper::check(within, "F " + awaited), semper::check(within, "A(F " + awaited + ") && AG EF true"),
                   semper::check(within, semper::bad_runs(semper::translate("G !" + awaited)))}) {
                 REQUIRE(found);
-                CHECK(found.warnings.size() == (waiting.empty() ? 0 : 1));
+                CHECK(found.warnings.size() == warnings);
             }
-            ++counts[waiting.empty() ? 0 : 1];
+            ++counts[warnings];
         };
         const std::string there = "vertex == " + std::to_string(goal);
         examine("(" + there + ")", [&](int vertex, int /*action*/) { return vertex == goal; });

@@ -124,8 +124,8 @@ TEST_CASE("long graphs, where fixed points take many passes and automata meet fe
         const int size = roll.pick({100, 300, 700});
         const graph g = roll.long_graph(size);
         const ctl far{"E", {{"F", {{"&", {roll.condition(1), roll.state(1)}}}}}};
-        const ctl property =
-            roll.one_in(2) ? ctl{"A", {{"G", {{roll.pick({"|", "<->"}), {far, roll.state(1)}}}}}} : roll.property(4);
+        const auto everywhere = [&] { return ctl{"A", {{"G", {{roll.pick({"|", "<->"}), {far, roll.state(1)}}}}}}; };
+        const ctl property = roll.one_in(2) ? everywhere() : roll.property(4);
         examiner exam(g, property);
         static_cast<void>(exam.examine({&g}));
         const semper::options limits = random_limits(roll, size, 200'000);

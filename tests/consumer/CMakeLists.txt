@@ -1,6 +1,7 @@
 # A project that uses semper in the way that WAY names, and gets nothing from it but the library.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # its flags would count as leaks
 enable_testing()
 
 if(WAY STREQUAL "find_package")

@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -48,7 +47,7 @@ test("a file holds a trace of 10,000 steps", () =>
 
 test("the script agrees with its type annotations", () => {
   const file = join(folder, "page.mjs"),
-    compiler = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+    compiler = join(import.meta.dirname, "node_modules/.bin/tsc");
   writeFileSync(file, script);
   const flags = [
     "--allowJs",
@@ -58,7 +57,7 @@ test("the script agrees with its type annotations", () => {
     "--noUnusedLocals",
     "--skipLibCheck",
     "--target",
-    "es2022",
+    "es2025",
   ];
   const { stdout, status } = spawnSync(process.execPath, [compiler, ...flags, file], { encoding: "utf8" });
   assert.deepEqual([stdout, status], ["", 0]);

@@ -54,7 +54,7 @@ void append_leaves(const node& n, std::vector<const node*>& out) {
 template <class T>
 concept is_operand = requires(T x) { semper::always(x); };
 template <class P, class Q>
-concept joins = requires(P p, Q q) { p&& q; };
+concept joins = requires(P p, Q q) { p && q; };
 
 }  // namespace
 

@@ -4,6 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 16
+#error "semper: it needs GCC 16 or later"
+#endif
+
 /// Code that runs once a check or less. It is compiled once and with little effort, which keeps users' builds short.
 #if defined(__OPTIMIZE__) && !defined(__clang__)
 #define SEMPER_COLD [[gnu::cold, gnu::noinline, gnu::optimize("O1")]]

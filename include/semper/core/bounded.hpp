@@ -128,6 +128,6 @@ private:
 }  // namespace semper
 
 template <std::int64_t Low, std::int64_t High>
-struct std::hash<semper::bounded<Low, High>> {  // NOLINT(cert-dcl58-cpp): it is for our own type
+struct std::hash<semper::bounded<Low, High>> {  // NOLINT(bugprone-std-namespace-modification): it is for our own type
     std::size_t operator()(semper::bounded<Low, High> x) const noexcept { return std::hash<std::int64_t>{}(x); }
 };

@@ -31,6 +31,10 @@ SEMPER_SHARED void encode_erased(const void* x, image_writer& out) {
     detail::encode_value(*static_cast<const T*>(x), out);
 }
 
+/// A value whose image is just its number in a pool.
+template <class T>
+concept is_pooled_whole = is_pooled_form(form_of<T>) && fault_of<T, form_of<T>>() == identity_fault::no_fault;
+
 /// Stands in for the pools of a type that has no use for them.
 struct no_pools {
     explicit no_pools(budget& /*payer*/) {}
@@ -73,8 +77,8 @@ public:
 
     /// The images of `count` values, one after another, if their length is fixed.
     SEMPER_INLINE void encode_all(const T* values, std::size_t count, u64* out) {
-        constexpr type_form form = form_of<T>;
-        if constexpr (requires { requires is_pooled_form(form) && fault_of<T, form>() == identity_fault::no_fault; }) {
+        if constexpr (is_pooled_whole<T>) {
+            constexpr type_form form = form_of<T>;
             value_pools::write_function write_key = nullptr;
             if constexpr (form != type_form::closed) write_key = &encode_key<form, T>;
             u32 numbers[lookups_at_once];

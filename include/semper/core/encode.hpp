@@ -165,14 +165,14 @@ SEMPER_INLINE void encode_as(const T& x, u8* head, image_writer& out) {
 }
 
 template <class T>
+concept refers_to_mutable_data = (form_of<T> == type_form::tuple || form_of<T> == type_form::optional) &&
+                                 has_mutable_reference(parts_of<T, form_of<T>>{});
+
+template <class T>
 SEMPER_INLINE void encode_part(const T& x, u8* head, image_writer& out) {
     constexpr type_form form = form_of<T>;
     if constexpr (!is_pooled<T>()) detail::encode_as<form>(x, head, out);
-    else if constexpr (requires {
-                           requires form == type_form::tuple || form == type_form::optional;
-                           requires has_mutable_reference(parts_of<T, form>{});
-                       })
-        report_fault<T, identity_fault::mutable_data>();
+    else if constexpr (refers_to_mutable_data<T>) report_fault<T, identity_fault::mutable_data>();
     else detail::encode_pooled<form>(x, head, out);
 }
 

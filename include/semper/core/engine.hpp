@@ -10,9 +10,9 @@
 
 #include <semper/core/base.hpp>
 
-// `SEMPER_ENTRY(COLD)` or `SEMPER_ENTRY(SHARED)` starts a function that is no template and no constructor.
+// `SEMPER_ENTRY(COLD)` or `SEMPER_ENTRY(SHARED)` starts a function that is no template, no constructor and not virtual.
 // `SEMPER_ENTRY_INSTANCE(f<...>);` follows a function template that is not inline.
-#if defined(SEMPER_IMPLEMENT)
+#ifdef SEMPER_IMPLEMENT
 #define SEMPER_ENTRY(KIND) [[gnu::used]] SEMPER_##KIND inline
 #define SEMPER_ENTRY_INSTANCE(...) template decltype(__VA_ARGS__) __VA_ARGS__
 #elif defined(SEMPER_COMPILED)

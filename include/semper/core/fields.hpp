@@ -106,16 +106,9 @@ union specimen_room {
 template <class T>
 inline constexpr specimen_room<T> specimen{};
 
-/// Older versions of Clang take the address of a member as a template argument only inside a class.
-template <class Field>
-struct field_address {
-    Field* address;
-};
-
 template <class T, std::size_t I>
 constexpr auto address_of_field() {
-    auto* address = __builtin_addressof(detail::field_at<I>(detail::tie_fields(specimen<T>.value)));
-    return field_address<std::remove_pointer_t<decltype(address)>>{address};
+    return __builtin_addressof(detail::field_at<I>(detail::tie_fields(specimen<T>.value)));
 }
 
 /// Bit-fields and references have no address of their own.

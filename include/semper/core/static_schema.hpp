@@ -40,10 +40,7 @@ public:
     constexpr explicit static_schema(const schema_facts& facts)
         : schema(facts.kind, facts.width, facts.is_signed), facts_(facts) {}
 
-    [[nodiscard]] SEMPER_ENTRY(COLD) std::string name() const override {
-        const std::string_view name = unqualified_name(facts_.signature);
-        return std::string(name.starts_with("basic_string<char") && kind() == value_kind::text ? "string" : name);
-    }
+    [[nodiscard]] std::string name() const override { return read_name(); }
     [[nodiscard]] std::size_t child_count() const override { return facts_.child_count; }
     [[nodiscard]] const schema& child(std::size_t index) const override { return facts_.children[index](); }
     [[nodiscard]] std::string child_name(std::size_t index) const override {
@@ -68,15 +65,7 @@ public:
                 facts_.part != nullptr ? facts_.part(address, index)
                                        : static_cast<const char*>(address) + index * facts_.stride};
     }
-    SEMPER_ENTRY(COLD) void append_parts(const void* address, std::vector<value_ref>& out) const override {
-        if (facts_.append_addresses == nullptr) {
-            schema::append_parts(address, out);
-            return;
-        }
-        const std::size_t start = out.size();
-        facts_.append_addresses(address, out);
-        for (std::size_t i = start; i < out.size(); ++i) out[i].type = &child((i - start) % facts_.child_count);
-    }
+    void append_parts(const void* address, std::vector<value_ref>& out) const override { list_parts(address, out); }
     [[nodiscard]] std::size_t held(const void* address) const override {
         return facts_.held != nullptr ? facts_.held(address) : npos;
     }
@@ -99,6 +88,21 @@ public:
     }
 
 private:
+    [[nodiscard]] SEMPER_ENTRY(COLD) std::string read_name() const {
+        const std::string_view name = unqualified_name(facts_.signature);
+        return std::string(name.starts_with("basic_string<char") && kind() == value_kind::text ? "string" : name);
+    }
+
+    SEMPER_ENTRY(COLD) void list_parts(const void* address, std::vector<value_ref>& out) const {
+        if (facts_.append_addresses == nullptr) {
+            schema::append_parts(address, out);
+            return;
+        }
+        const std::size_t start = out.size();
+        facts_.append_addresses(address, out);
+        for (std::size_t i = start; i < out.size(); ++i) out[i].type = &child((i - start) % facts_.child_count);
+    }
+
     schema_facts facts_;
 };
 

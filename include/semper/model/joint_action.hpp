@@ -124,7 +124,7 @@ struct agreed_value {
         bool (*same)(const void*, const void*);
     };
     template <class T>
-    static inline kind kind_of{[](const void* a, const void* b) {
+    static constinit inline kind kind_of{[](const void* a, const void* b) {
         return detail::same(*static_cast<const T*>(a), *static_cast<const T*>(b));
     }};
 

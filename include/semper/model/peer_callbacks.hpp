@@ -28,17 +28,19 @@ SEMPER_INLINE auto& locals_of([[maybe_unused]] Process& process) {
 /// Which variables a function takes after its leading parameters.
 enum class handed : u8 { neither, locals, shared, both, unknown };
 
+template <class Variables>
+concept are_held = !std::is_same_v<std::remove_const_t<Variables>, no_variables>;
+
 template <class F, class Locals, class Shared, class... Lead>
 constexpr handed handed_to() {
-    constexpr bool has_locals = !std::is_same_v<std::remove_const_t<Locals>, no_variables>;
-    constexpr bool has_shared = !std::is_same_v<std::remove_const_t<Shared>, no_variables>;
     if constexpr (requires {
-                      requires has_locals && has_shared && std::invocable<const F&, Lead&..., Locals&, Shared&>;
+                      requires are_held<Locals> && are_held<Shared> &&
+                                   std::invocable<const F&, Lead&..., Locals&, Shared&>;
                   })
         return handed::both;
-    else if constexpr (requires { requires has_locals && std::invocable<const F&, Lead&..., Locals&>; })
+    else if constexpr (requires { requires are_held<Locals> && std::invocable<const F&, Lead&..., Locals&>; })
         return handed::locals;
-    else if constexpr (requires { requires has_shared && std::invocable<const F&, Lead&..., Shared&>; })
+    else if constexpr (requires { requires are_held<Shared> && std::invocable<const F&, Lead&..., Shared&>; })
         return handed::shared;
     else return std::invocable<const F&, Lead&...> ? handed::neither : handed::unknown;
 }

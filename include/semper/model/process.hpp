@@ -202,6 +202,6 @@ template <class P>
 }  // namespace semper
 
 template <class Action>
-struct std::hash<semper::process<Action>> {  // NOLINT(cert-dcl58-cpp): the standard allows it for a type of ours
+struct std::hash<semper::process<Action>> {  // NOLINT(bugprone-std-namespace-modification): it is for our own type
     std::size_t operator()(const semper::process<Action>& p) const noexcept { return p.term_->hash; }
 };

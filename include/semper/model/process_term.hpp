@@ -39,7 +39,7 @@ struct action_map {
 
     [[nodiscard]] u32 find(const std::optional<Action>& event) const { return event ? from.find(*event) : none; }
 
-    const std::optional<Action>& operator()(const std::optional<Action>& event) const {
+    std::optional<Action> operator()(const std::optional<Action>& event) const {
         const u32 number = find(event);
         return number == none ? event : to[number];
     }

@@ -82,7 +82,7 @@ public:
     [[nodiscard]] transition_list transitions() const {
         transition_list list;
         ask_in_turn({{"op", "transitions"}},
-                     [&](const message& answer) { list = {answer.texts("transitions"), !answer.flag("partial")}; });
+                    [&](const message& answer) { list = {answer.texts("transitions"), !answer.flag("partial")}; });
         return list;
     }
 

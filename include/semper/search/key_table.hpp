@@ -38,7 +38,7 @@ public:
     SEMPER_SHARED std::size_t insert(key_batch keys, u32 next, u32* fresh, u32* numbers) {
         bias_ = next - static_cast<u32>(size_);
         const std::size_t before = size_;
-        chunk part;  // NOLINT(cert-*): `locate` fills it
+        chunk part;  // `locate` fills it
         for (part.first = 0; part.first < keys.size; part.first += part.size) {
             part.size = static_cast<u32>(std::min(chunk::room, keys.size - part.first));
             while (size_ + part.size > capacity_ || !locate(keys, part)) grow(size_ + part.size);

@@ -21,8 +21,8 @@ struct cursor {
     using action_type = typename Model::action;
 
     /// One of the bench's `found`.
-    struct alignas(object_type_of<state_type>.is_its_image ? object_type_of<state_type>.alignment
-                                                           : alignof(state_type)) slot {
+    struct alignas(object_type_of<state_type>.is_its_image ? object_type_of<state_type>.alignment : alignof(state_type))
+        slot {
         state_type state;
     };
 
