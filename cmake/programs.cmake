@@ -3,8 +3,8 @@ set(CMAKE_CXX_STANDARD 20 CACHE STRING "The standard of C++ for the tests, examp
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wpedantic)
-# With Clang, Debian's doctest includes <ciso646>, of which the standard library warns.
-add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-cpp>)
+# Clang warns of Debian's doctest, which includes <ciso646> and uses __COUNTER__.
+add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-cpp;-Wno-c2y-extensions>")
 # A failed assertion names its file from the project's root, so that its output is the same in every checkout.
 add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 

@@ -102,10 +102,10 @@ def declared_names(listed: set[str], compiler_options: list[str]) -> Names:
         if namespace.spelling == "semper":
             collect(names, namespace, "", listed)
     for header in headers:
-        for found in re.findall(r"^#define (\w+)|^#(?:el)?if defined\((SEMPER_\w+)", header.read_text(), re.MULTILINE):
+        for found in re.findall(r"^#define (\w+)|^#(?:el)?if.*?(SEMPER_\w+)", header.read_text(), re.MULTILINE):
             names["".join(found)].add(header)
     for script in [Path("CMakeLists.txt"), *Path("cmake").glob("*.cmake"), *Path("tests").glob("**/CMakeLists.txt")]:
-        for found in re.findall(r"option\((\w+)|set\((\w+) .* CACHE|add_library\((\S+) ALIAS", script.read_text()):
+        for found in re.findall(r"option\((\w+)|set\((SEMPER_\w+) .* CACHE|add_library\((\S+) ALIAS", script.read_text()):
             names["".join(found)].add(script)
     public_functions = Path("cmake/compile_once.cmake")
     for function in re.findall(r"^function\((\w+)", public_functions.read_text(), re.MULTILINE):

@@ -80,7 +80,7 @@ constexpr bool has_whole_members(std::index_sequence<I...>) {
 
 /// An aggregate that structured bindings would not take apart into all of its own members.
 template <class T>
-concept hides_fields = requires { std::tuple_size<T>::value; } ||
+concept hides_fields = requires { std::tuple_size<T>::value; } ||  // NOLINT(modernize-type-traits): _v is no test
                        (field_count<T> > 0 && starts_with_base<T>(std::make_index_sequence<field_count<T> - 1>{}));
 
 /// References to all the fields, for `field_at`.

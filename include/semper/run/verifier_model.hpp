@@ -49,7 +49,7 @@ public:
         : verifier(std::vector<std::string>(command), limits) {}
 
     [[nodiscard]] std::vector<state> initial() const {
-        const std::lock_guard turn(shared_->in_use);
+        const std::scoped_lock turn(shared_->in_use);
         std::vector<state> all;
         shared_->link.ask_one({{"op", "initial"}},
                               [&](const message& answer) { all = answer.texts("configurations"); });
@@ -64,14 +64,14 @@ public:
     }
 
     [[nodiscard]] bool is_final(const state& s) const {
-        const std::lock_guard turn(shared_->in_use);
+        const std::scoped_lock turn(shared_->in_use);
         if (shared_->last_asked != s) choices_in(s);
         return shared_->is_last_final;
     }
 
     /// Known for each action that `successors` has given.
     [[nodiscard]] bool is_optional(const action& name) const {
-        const std::lock_guard turn(shared_->in_use);
+        const std::scoped_lock turn(shared_->in_use);
         const auto found = shared_->is_optional.find(name);
         return found != shared_->is_optional.end() && found->second;
     }
@@ -119,7 +119,7 @@ private:
 
     template <class Read>
     void ask_in_turn(nlohmann::json request, const Read& read) const {
-        const std::lock_guard turn(shared_->in_use);
+        const std::scoped_lock turn(shared_->in_use);
         shared_->link.ask_one(std::move(request), read);
     }
 
@@ -143,7 +143,7 @@ private:
     }
 
     [[nodiscard]] std::vector<move> moves_from(const state& s) const {
-        const std::lock_guard turn(shared_->in_use);
+        const std::scoped_lock turn(shared_->in_use);
         std::vector<move> moves = choices_in(s);
         // Each request repeats the configuration, so only so many exist at once.
         constexpr std::size_t max_requests = 256;

@@ -184,7 +184,7 @@ private:
         parcel.kept.resize(keys.size);
         parcel.originals.resize(keys.size);
         u32 *const kept = parcel.kept.data(), *const originals = parcel.originals.data();
-        const int bits = std::min(cache_bits, 1 + static_cast<int>(std::bit_width(keys.size)));
+        const int bits = std::min(cache_bits, 1 + std::bit_width(keys.size));
         u32 recent[1 << cache_bits];
         std::fill_n(recent, 1 << bits, 0);
         const u64 shards = size();
