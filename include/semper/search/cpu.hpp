@@ -9,10 +9,8 @@
 
 #ifdef __x86_64__
 #define SEMPER_NATIVE [[gnu::target("avx2,bmi,bmi2")]]
-#define SEMPER_PORTABLE SEMPER_COLD
 #else
 #define SEMPER_NATIVE
-#define SEMPER_PORTABLE SEMPER_HOT
 #endif
 
 namespace semper::detail {

@@ -199,11 +199,9 @@ private:
         unpack_with<native_bits>(in, images);
     }
 
-    SEMPER_PORTABLE void survey_portable(const image_batch& images, u64* out) const { survey(images, out); }
-    SEMPER_PORTABLE void pack_portable(const image_batch& images, u64* out) const {
-        pack_with<portable_bits>(images, out);
-    }
-    SEMPER_PORTABLE void unpack_portable(const u64* in, image_batch& images) const {
+    SEMPER_HOT void survey_portable(const image_batch& images, u64* out) const { survey(images, out); }
+    SEMPER_HOT void pack_portable(const image_batch& images, u64* out) const { pack_with<portable_bits>(images, out); }
+    SEMPER_HOT void unpack_portable(const u64* in, image_batch& images) const {
         unpack_with<portable_bits>(in, images);
     }
 
