@@ -80,7 +80,7 @@ public:
             }
             return;
         }
-        u64 hashes[lookups_at_once];
+        u64 hashes[lookups_at_once] = {};
         std::size_t starts[lookups_at_once + 1];
         u32 buckets[lookups_at_once];
         starts[0] = 0;
