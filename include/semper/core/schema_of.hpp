@@ -9,6 +9,7 @@
 
 #include <array>
 #include <iterator>
+#include <limits>
 #include <ostream>
 #include <streambuf>
 #include <string>
@@ -184,10 +185,19 @@ SEMPER_COLD std::span<const enumerator> enumerators_of() {
     return *all;
 }
 
+template <class T, class Real>
+concept has_format_of =
+    sizeof(T) == sizeof(Real) && std::numeric_limits<T>::digits == std::numeric_limits<Real>::digits;
+
+/// A schema knows a real by its width alone, so one such as `std::float16_t` or `std::float128_t` is opaque.
+template <class T>
+concept is_standard_real = std::is_floating_point_v<T> &&
+                           (has_format_of<T, float> || has_format_of<T, double> || has_format_of<T, long double>);
+
 /// For the form `bits`, and `long double`.
 template <class T>
 constexpr schema_facts scalar_facts() {
-    if constexpr (std::is_floating_point_v<T>) return {.kind = value_kind::real, .width = sizeof(T)};
+    if constexpr (is_standard_real<T>) return {.kind = value_kind::real, .width = sizeof(T)};
     else if constexpr (requires(T& x) { x.flip(); }) {
         schema_facts facts = detail::facts_with_children(value_kind::sequence, part_types<bool>{});
         facts.fixed_size = T().size();
@@ -236,6 +246,11 @@ constexpr schema_facts facts_by_form() {
     } else return {};
 }
 
+/// Among opaque types: a real or an integer of an unusual size, or a time that counts in one.
+template <class T>
+concept is_number = std::is_floating_point_v<T> || std::is_same_v<T, wide_integer> || std::is_same_v<T, __uint128_t> ||
+                    (natural_form<T> == type_form::bits && requires { typename T::rep; });
+
 template <class T>
 constexpr schema_facts facts_of() {
     using reader = value_reader<T>;
@@ -248,11 +263,11 @@ constexpr schema_facts facts_of() {
     } else if constexpr (by_form.kind == value_kind::opaque && form != type_form::pointer) {
         constexpr bool is_projected = requires { requires !std::is_same_v<custom_key<T>, T>; };
         if constexpr (is_projected && !has_own_printer<T>) facts.append_text = &reader::projected;
-        else if constexpr (!std::is_scalar_v<T> && is_streamable<T>) facts.append_text = &reader::streamed;
+        else if constexpr (!std::is_scalar_v<T> && !is_number<T> && is_streamable<T>)
+            facts.append_text = &reader::streamed;
         if constexpr (!has_custom_identity<T> && (has_own_equality<T> || std::is_scalar_v<T>))
             facts.differs = &reader::differs;
-        if constexpr (is_calendar_value<T> || std::is_same_v<T, wide_integer> || std::is_same_v<T, __uint128_t>)
-            facts.visit_key = &reader::bytes;
+        if constexpr (is_calendar_value<T> || is_number<T>) facts.visit_key = &reader::bytes;
     }
     if constexpr (std::is_same_v<T, const char*>) facts.held = &reader::nullness;
     if constexpr (requires { sizeof(custom_key<T>); }) facts.visit_key = &reader::key;

@@ -55,7 +55,7 @@ constexpr type_form family_named(std::string_view signature) {
         !is_listed(scope, " std:: std::chrono:: boost:: boost::container:: boost::unordered:: "))
         return type_form::closed;
     if (name == "array") return type_form::array;
-    if (is_listed(name, " vector basic_string deque list forward_list small_vector static_vector "))
+    if (is_listed(name, " vector basic_string deque list forward_list inplace_vector small_vector static_vector "))
         return type_form::sequence;
     if (name == "pair" || (name == "tuple" && scope.starts_with("std"))) return type_form::tuple;
     if (name == "optional") return type_form::optional;
