@@ -24,6 +24,8 @@ foreach(source IN LISTS sources)
     add_dependencies(all_tests ${target})
     if(source MATCHES "/tests/later/[^/]*$")
         set_target_properties(${target} PROPERTIES CXX_STANDARD 26)
+        # Clang warns of what libstdc++ itself uses in <inplace_vector>.
+        target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
         target_link_libraries(${target} PRIVATE $<TARGET_NAME_IF_EXISTS:semper_engine>)
     else()
         semper_use_precompiled(${target})
