@@ -39,8 +39,9 @@ struct action_map {
 
     [[nodiscard]] u32 find(const std::optional<Action>& event) const { return event ? from.find(*event) : none; }
 
-    std::optional<Action> operator()(const std::optional<Action>& event) const {
+    const std::optional<Action>& operator()(const std::optional<Action>& event) const {
         const u32 number = find(event);
+        // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): no caller passes a temporary
         return number == none ? event : to[number];
     }
 

@@ -49,10 +49,8 @@ public:
         : verifier(std::vector<std::string>(command), limits) {}
 
     [[nodiscard]] std::vector<state> initial() const {
-        const std::scoped_lock turn(shared_->in_use);
         std::vector<state> all;
-        shared_->link.ask_one({{"op", "initial"}},
-                              [&](const message& answer) { all = answer.texts("configurations"); });
+        ask_in_turn({{"op", "initial"}}, [&](const message& answer) { all = answer.texts("configurations"); });
         return all;
     }
 
